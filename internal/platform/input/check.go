@@ -1,0 +1,120 @@
+// Package input tidies and checks what callers type.
+package input
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/pet-home/pethome/internal/platform/apperr"
+	"github.com/pet-home/pethome/internal/platform/money"
+)
+
+// Limits on text, in characters.
+const (
+	MaxName        = 100
+	MaxNote        = 500
+	MaxDescription = 5000
+)
+
+// Check collects the first refusal among the fields of one input. Its methods trim text in place,
+// and pass over a nil pointer, which stands for a field that was left out.
+type Check struct{ err error }
+
+// Err is the first refusal, or nil.
+func (c *Check) Err() error { return c.err }
+
+// Add keeps err unless an earlier field was refused.
+func (c *Check) Add(err error) {
+	if c.err == nil {
+		c.err = err
+	}
+}
+
+// That refuses the field unless ok holds.
+func (c *Check) That(ok bool, field, english, chinese string, args ...any) {
+	if !ok {
+		c.Add(apperr.Invalid(field, english, chinese, args...))
+	}
+}
+
+// Name wants one visible line.
+func (c *Check) Name(field string, value *string, most int) {
+	c.Line(field, value, most)
+	c.filled(field, value)
+}
+
+// Line wants one line, which may be empty.
+func (c *Check) Line(field string, value *string, most int) {
+	c.text(field, value, most, "")
+}
+
+// Prose wants any number of lines, which may be empty.
+func (c *Check) Prose(field string, value *string, most int) {
+	c.text(field, value, most, "\t\r\n")
+}
+
+// Reason wants a short note that is not empty.
+func (c *Check) Reason(field string, value *string) {
+	c.Prose(field, value, MaxNote)
+	c.filled(field, value)
+}
+
+var phoneNumber = regexp.MustCompile(`^(\+?[\d(][\d ()-]{3,28}\d)?$`)
+
+// Phone wants a number that a person could dial, or nothing.
+func (c *Check) Phone(field string, value *string) {
+	if value != nil {
+		*value = Fold(*value)
+		c.That(phoneNumber.MatchString(*value), field, "Write a phone number, such as 021-5555 0100.", "请填写电话号码，例如 021-5555 0100。")
+	}
+}
+
+// Price wants an amount above zero.
+func (c *Check) Price(field string, value *money.Fen) {
+	c.That(value == nil || *value > 0 && *value <= money.MaxAmount, field,
+		"Must be from 0.01 to %s.", "须在 0.01 至 %s 之间。", money.MaxAmount)
+}
+
+// Between wants a number within the bounds.
+func (c *Check) Between(field string, value *int, least, most int) {
+	c.That(value == nil || least <= *value && *value <= most, field, "Must be from %d to %d.", "须在 %d 至 %d 之间。", least, most)
+}
+
+// Count wants a list whose length is within the bounds.
+func (c *Check) Count(field string, length, least, most int) {
+	c.That(least <= length && length <= most, field, "Give from %d to %d items.", "须有 %d 至 %d 项。", least, most)
+}
+
+// Each checks the items of a list, and names the position of the one that it refuses.
+func Each[T any](c *Check, field string, items []T, check func(*Check, *T)) {
+	for i := 0; i < len(items) && c.err == nil; i++ {
+		var item Check
+		check(&item, &items[i])
+		c.Add(apperr.At(item.err, field, i))
+	}
+}
+
+func (c *Check) text(field string, value *string, most int, allowed string) {
+	if value == nil {
+		return
+	}
+	*value = strings.TrimSpace(*value)
+	c.That(utf8.RuneCountInString(*value) <= most, field, "Use at most %d characters.", "最多 %d 个字符。", most)
+	control := func(r rune) bool { return unicode.IsControl(r) && !strings.ContainsRune(allowed, r) }
+	c.That(utf8.ValidString(*value) && !strings.ContainsFunc(*value, control), field,
+		"Remove line breaks and control characters.", "请去掉换行符和控制字符。")
+}
+
+func (c *Check) filled(field string, value *string) {
+	c.That(value == nil || c.err != nil || Fold(*value) != "", field, "This cannot be empty.", "此项不能为空。")
+}
+
+// Or is the value of an optional field, or fallback when it was left out.
+func Or[T any](value *T, fallback T) T {
+	if value == nil {
+		return fallback
+	}
+	return *value
+}
