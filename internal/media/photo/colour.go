@@ -42,27 +42,42 @@ func toSRGB(img image.Image, profile []byte) (converted image.Image) {
 // countsFit checks the numbers that the library allocates by before it reads what they count.
 // Running out of memory cannot be recovered from.
 func countsFit(profile []byte) bool {
-	const table, entrySize = 132, 12
-	size := int64(len(profile))
-	number := func(at int64) int64 { return int64(binary.BigEndian.Uint32(profile[at:])) }
-	if size < table {
+	const table, entrySize, maxTags = 132, 12, 100
+	tags := numberAt(profile, table-4)
+	if len(profile) < table || tags > maxTags {
 		return false
 	}
-	end := table + number(table-4)*entrySize
-	if end > size {
-		return false
-	}
-	for entry := int64(table); entry < end; entry += entrySize {
-		at, length := number(entry+4), number(entry+8)
-		if at+length > size {
-			return false
-		}
-		if length < 12 {
-			continue
-		}
-		if kind := string(profile[at : at+4]); (kind == "curv" || kind == "mluc") && number(at+8) > length {
+	for i := range tags {
+		entry := table + i*entrySize
+		at, length := numberAt(profile, entry+4), numberAt(profile, entry+8)
+		if at+length > int64(len(profile)) || !tagFits(profile[at:at+length]) {
 			return false
 		}
 	}
 	return true
+}
+
+func tagFits(tag []byte) bool {
+	switch string(tag[:min(4, len(tag))]) {
+	case "curv":
+		return numberAt(tag, 8) <= int64(len(tag))
+	case "mAB ", "mBA ":
+		// These hold curves, and a grid whose samples must take up some bytes.
+		for rest := tag; bytes.Contains(rest, []byte("curv")); rest = rest[4:] {
+			if rest = rest[bytes.Index(rest, []byte("curv")):]; !tagFits(rest) {
+				return false
+			}
+		}
+		grid := numberAt(tag, 24)
+		return grid == 0 || numberAt(tag, grid+16)>>24 != 0
+	}
+	return true
+}
+
+// numberAt is 0 past the end.
+func numberAt(data []byte, at int64) int64 {
+	if at+4 > int64(len(data)) {
+		return 0
+	}
+	return int64(binary.BigEndian.Uint32(data[at:]))
 }
