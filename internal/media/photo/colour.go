@@ -63,8 +63,8 @@ func tagFits(tag []byte) bool {
 		return numberAt(tag, 8) <= int64(len(tag))
 	case "mAB ", "mBA ":
 		// These hold curves, and a grid whose samples must take up some bytes.
-		for rest := tag; bytes.Contains(rest, []byte("curv")); rest = rest[4:] {
-			if rest = rest[bytes.Index(rest, []byte("curv")):]; !tagFits(rest) {
+		for at := range tag {
+			if bytes.HasPrefix(tag[at:], []byte("curv")) && !tagFits(tag[at:]) {
 				return false
 			}
 		}

@@ -98,14 +98,14 @@ func TestPrepare_TurnsEveryOrientationUpright(t *testing.T) {
 }
 
 func TestPrepare_AppliesMetadataAndDropsIt(t *testing.T) {
-	const secret = "31.23N 121.47E"
+	const location = "31.23N 121.47E"
 	littleEndianTurn := "II*\x00\x08\x00\x00\x00\x01\x00\x12\x01\x03\x00\x01\x00\x00\x00\x06\x00\x00\x00"
-	for format, file := range tagged(t, metadata{[]byte(littleEndianTurn + secret), swappedProfile(t)}) {
+	for format, file := range tagged(t, metadata{[]byte(littleEndianTurn + location), swappedProfile(t)}) {
 		t.Run(format, func(t *testing.T) {
-			photo, full, _ := prepare(t, append(file, secret...))
+			photo, full, _ := prepare(t, append(file, location...))
 			assert.Equal(t, image.Pt(32, 64), full.Bounds().Size())
 			assertQuarters(t, full, blue)
-			for _, trace := range []string{secret, "Exif", "acsp"} {
+			for _, trace := range []string{location, "Exif", "acsp"} {
 				assert.NotContains(t, string(photo.Full)+string(photo.Thumbnail), trace)
 			}
 		})
