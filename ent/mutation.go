@@ -29,7 +29,7 @@ import (
 	"github.com/pet-home/pethome/ent/predicate"
 	"github.com/pet-home/pethome/ent/product"
 	"github.com/pet-home/pethome/ent/role"
-	"github.com/pet-home/pethome/ent/schema/value"
+	"github.com/pet-home/pethome/ent/schema/stored"
 	"github.com/pet-home/pethome/ent/session"
 	"github.com/pet-home/pethome/ent/stockmovement"
 	"github.com/pet-home/pethome/ent/store"
@@ -8074,10 +8074,10 @@ type PetMutation struct {
 	breed              *string
 	sex                *pet.Sex
 	birthday           *clock.Date
-	vaccinations       *[]value.Vaccination
-	appendvaccinations []value.Vaccination
-	pictures           *[]value.Image
-	appendpictures     []value.Image
+	vaccinations       *[]stored.Vaccination
+	appendvaccinations []stored.Vaccination
+	pictures           *[]stored.Image
+	appendpictures     []stored.Image
 	price              *money.Fen
 	addprice           *money.Fen
 	status             *pet.Status
@@ -8529,13 +8529,13 @@ func (m *PetMutation) ResetBirthday() {
 }
 
 // SetVaccinations sets the "vaccinations" field.
-func (m *PetMutation) SetVaccinations(v []value.Vaccination) {
-	m.vaccinations = &v
+func (m *PetMutation) SetVaccinations(s []stored.Vaccination) {
+	m.vaccinations = &s
 	m.appendvaccinations = nil
 }
 
 // Vaccinations returns the value of the "vaccinations" field in the mutation.
-func (m *PetMutation) Vaccinations() (r []value.Vaccination, exists bool) {
+func (m *PetMutation) Vaccinations() (r []stored.Vaccination, exists bool) {
 	v := m.vaccinations
 	if v == nil {
 		return
@@ -8546,7 +8546,7 @@ func (m *PetMutation) Vaccinations() (r []value.Vaccination, exists bool) {
 // OldVaccinations returns the old "vaccinations" field's value of the Pet entity.
 // If the Pet object wasn't provided to the builder, the object is fetched from the database.
 // An error is returned if the mutation operation is not UpdateOne, or the database query fails.
-func (m *PetMutation) OldVaccinations(ctx context.Context) (v []value.Vaccination, err error) {
+func (m *PetMutation) OldVaccinations(ctx context.Context) (v []stored.Vaccination, err error) {
 	if !m.op.Is(OpUpdateOne) {
 		return v, errors.New("OldVaccinations is only allowed on UpdateOne operations")
 	}
@@ -8560,13 +8560,13 @@ func (m *PetMutation) OldVaccinations(ctx context.Context) (v []value.Vaccinatio
 	return oldValue.Vaccinations, nil
 }
 
-// AppendVaccinations adds v to the "vaccinations" field.
-func (m *PetMutation) AppendVaccinations(v []value.Vaccination) {
-	m.appendvaccinations = append(m.appendvaccinations, v...)
+// AppendVaccinations adds s to the "vaccinations" field.
+func (m *PetMutation) AppendVaccinations(s []stored.Vaccination) {
+	m.appendvaccinations = append(m.appendvaccinations, s...)
 }
 
 // AppendedVaccinations returns the list of values that were appended to the "vaccinations" field in this mutation.
-func (m *PetMutation) AppendedVaccinations() ([]value.Vaccination, bool) {
+func (m *PetMutation) AppendedVaccinations() ([]stored.Vaccination, bool) {
 	if len(m.appendvaccinations) == 0 {
 		return nil, false
 	}
@@ -8594,13 +8594,13 @@ func (m *PetMutation) ResetVaccinations() {
 }
 
 // SetPictures sets the "pictures" field.
-func (m *PetMutation) SetPictures(v []value.Image) {
-	m.pictures = &v
+func (m *PetMutation) SetPictures(s []stored.Image) {
+	m.pictures = &s
 	m.appendpictures = nil
 }
 
 // Pictures returns the value of the "pictures" field in the mutation.
-func (m *PetMutation) Pictures() (r []value.Image, exists bool) {
+func (m *PetMutation) Pictures() (r []stored.Image, exists bool) {
 	v := m.pictures
 	if v == nil {
 		return
@@ -8611,7 +8611,7 @@ func (m *PetMutation) Pictures() (r []value.Image, exists bool) {
 // OldPictures returns the old "pictures" field's value of the Pet entity.
 // If the Pet object wasn't provided to the builder, the object is fetched from the database.
 // An error is returned if the mutation operation is not UpdateOne, or the database query fails.
-func (m *PetMutation) OldPictures(ctx context.Context) (v []value.Image, err error) {
+func (m *PetMutation) OldPictures(ctx context.Context) (v []stored.Image, err error) {
 	if !m.op.Is(OpUpdateOne) {
 		return v, errors.New("OldPictures is only allowed on UpdateOne operations")
 	}
@@ -8625,13 +8625,13 @@ func (m *PetMutation) OldPictures(ctx context.Context) (v []value.Image, err err
 	return oldValue.Pictures, nil
 }
 
-// AppendPictures adds v to the "pictures" field.
-func (m *PetMutation) AppendPictures(v []value.Image) {
-	m.appendpictures = append(m.appendpictures, v...)
+// AppendPictures adds s to the "pictures" field.
+func (m *PetMutation) AppendPictures(s []stored.Image) {
+	m.appendpictures = append(m.appendpictures, s...)
 }
 
 // AppendedPictures returns the list of values that were appended to the "pictures" field in this mutation.
-func (m *PetMutation) AppendedPictures() ([]value.Image, bool) {
+func (m *PetMutation) AppendedPictures() ([]stored.Image, bool) {
 	if len(m.appendpictures) == 0 {
 		return nil, false
 	}
@@ -9081,14 +9081,14 @@ func (m *PetMutation) SetField(name string, value ent.Value) error {
 		m.SetBirthday(v)
 		return nil
 	case pet.FieldVaccinations:
-		v, ok := value.([]value.Vaccination)
+		v, ok := value.([]stored.Vaccination)
 		if !ok {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetVaccinations(v)
 		return nil
 	case pet.FieldPictures:
-		v, ok := value.([]value.Image)
+		v, ok := value.([]stored.Image)
 		if !ok {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
@@ -9337,7 +9337,7 @@ type PictureMutation struct {
 	id            *int64
 	owner_id      *int64
 	addowner_id   *int64
-	image         *value.Image
+	image         *stored.Image
 	used          *bool
 	created_at    *time.Time
 	clearedFields map[string]struct{}
@@ -9507,12 +9507,12 @@ func (m *PictureMutation) ResetOwnerID() {
 }
 
 // SetImage sets the "image" field.
-func (m *PictureMutation) SetImage(v value.Image) {
-	m.image = &v
+func (m *PictureMutation) SetImage(s stored.Image) {
+	m.image = &s
 }
 
 // Image returns the value of the "image" field in the mutation.
-func (m *PictureMutation) Image() (r value.Image, exists bool) {
+func (m *PictureMutation) Image() (r stored.Image, exists bool) {
 	v := m.image
 	if v == nil {
 		return
@@ -9523,7 +9523,7 @@ func (m *PictureMutation) Image() (r value.Image, exists bool) {
 // OldImage returns the old "image" field's value of the Picture entity.
 // If the Picture object wasn't provided to the builder, the object is fetched from the database.
 // An error is returned if the mutation operation is not UpdateOne, or the database query fails.
-func (m *PictureMutation) OldImage(ctx context.Context) (v value.Image, err error) {
+func (m *PictureMutation) OldImage(ctx context.Context) (v stored.Image, err error) {
 	if !m.op.Is(OpUpdateOne) {
 		return v, errors.New("OldImage is only allowed on UpdateOne operations")
 	}
@@ -9711,7 +9711,7 @@ func (m *PictureMutation) SetField(name string, value ent.Value) error {
 		m.SetOwnerID(v)
 		return nil
 	case picture.FieldImage:
-		v, ok := value.(value.Image)
+		v, ok := value.(stored.Image)
 		if !ok {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
@@ -11129,8 +11129,8 @@ type ProductMutation struct {
 	name           *string
 	folded_name    *string
 	description    *string
-	pictures       *[]value.Image
-	appendpictures []value.Image
+	pictures       *[]stored.Image
+	appendpictures []stored.Image
 	price          *money.Fen
 	addprice       *money.Fen
 	in_stock       *bool
@@ -11481,13 +11481,13 @@ func (m *ProductMutation) ResetDescription() {
 }
 
 // SetPictures sets the "pictures" field.
-func (m *ProductMutation) SetPictures(v []value.Image) {
-	m.pictures = &v
+func (m *ProductMutation) SetPictures(s []stored.Image) {
+	m.pictures = &s
 	m.appendpictures = nil
 }
 
 // Pictures returns the value of the "pictures" field in the mutation.
-func (m *ProductMutation) Pictures() (r []value.Image, exists bool) {
+func (m *ProductMutation) Pictures() (r []stored.Image, exists bool) {
 	v := m.pictures
 	if v == nil {
 		return
@@ -11498,7 +11498,7 @@ func (m *ProductMutation) Pictures() (r []value.Image, exists bool) {
 // OldPictures returns the old "pictures" field's value of the Product entity.
 // If the Product object wasn't provided to the builder, the object is fetched from the database.
 // An error is returned if the mutation operation is not UpdateOne, or the database query fails.
-func (m *ProductMutation) OldPictures(ctx context.Context) (v []value.Image, err error) {
+func (m *ProductMutation) OldPictures(ctx context.Context) (v []stored.Image, err error) {
 	if !m.op.Is(OpUpdateOne) {
 		return v, errors.New("OldPictures is only allowed on UpdateOne operations")
 	}
@@ -11512,13 +11512,13 @@ func (m *ProductMutation) OldPictures(ctx context.Context) (v []value.Image, err
 	return oldValue.Pictures, nil
 }
 
-// AppendPictures adds v to the "pictures" field.
-func (m *ProductMutation) AppendPictures(v []value.Image) {
-	m.appendpictures = append(m.appendpictures, v...)
+// AppendPictures adds s to the "pictures" field.
+func (m *ProductMutation) AppendPictures(s []stored.Image) {
+	m.appendpictures = append(m.appendpictures, s...)
 }
 
 // AppendedPictures returns the list of values that were appended to the "pictures" field in this mutation.
-func (m *ProductMutation) AppendedPictures() ([]value.Image, bool) {
+func (m *ProductMutation) AppendedPictures() ([]stored.Image, bool) {
 	if len(m.appendpictures) == 0 {
 		return nil, false
 	}
@@ -11919,7 +11919,7 @@ func (m *ProductMutation) SetField(name string, value ent.Value) error {
 		m.SetDescription(v)
 		return nil
 	case product.FieldPictures:
-		v, ok := value.([]value.Image)
+		v, ok := value.([]stored.Image)
 		if !ok {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
@@ -14574,8 +14574,8 @@ type StoreMutation struct {
 	address                *string
 	phone                  *string
 	time_zone              *string
-	opening_hours          *[]value.Hours
-	appendopening_hours    []value.Hours
+	opening_hours          *[]stored.Hours
+	appendopening_hours    []stored.Hours
 	max_units_per_order    *int
 	addmax_units_per_order *int
 	closed                 *bool
@@ -14871,13 +14871,13 @@ func (m *StoreMutation) ResetTimeZone() {
 }
 
 // SetOpeningHours sets the "opening_hours" field.
-func (m *StoreMutation) SetOpeningHours(v []value.Hours) {
-	m.opening_hours = &v
+func (m *StoreMutation) SetOpeningHours(s []stored.Hours) {
+	m.opening_hours = &s
 	m.appendopening_hours = nil
 }
 
 // OpeningHours returns the value of the "opening_hours" field in the mutation.
-func (m *StoreMutation) OpeningHours() (r []value.Hours, exists bool) {
+func (m *StoreMutation) OpeningHours() (r []stored.Hours, exists bool) {
 	v := m.opening_hours
 	if v == nil {
 		return
@@ -14888,7 +14888,7 @@ func (m *StoreMutation) OpeningHours() (r []value.Hours, exists bool) {
 // OldOpeningHours returns the old "opening_hours" field's value of the Store entity.
 // If the Store object wasn't provided to the builder, the object is fetched from the database.
 // An error is returned if the mutation operation is not UpdateOne, or the database query fails.
-func (m *StoreMutation) OldOpeningHours(ctx context.Context) (v []value.Hours, err error) {
+func (m *StoreMutation) OldOpeningHours(ctx context.Context) (v []stored.Hours, err error) {
 	if !m.op.Is(OpUpdateOne) {
 		return v, errors.New("OldOpeningHours is only allowed on UpdateOne operations")
 	}
@@ -14902,13 +14902,13 @@ func (m *StoreMutation) OldOpeningHours(ctx context.Context) (v []value.Hours, e
 	return oldValue.OpeningHours, nil
 }
 
-// AppendOpeningHours adds v to the "opening_hours" field.
-func (m *StoreMutation) AppendOpeningHours(v []value.Hours) {
-	m.appendopening_hours = append(m.appendopening_hours, v...)
+// AppendOpeningHours adds s to the "opening_hours" field.
+func (m *StoreMutation) AppendOpeningHours(s []stored.Hours) {
+	m.appendopening_hours = append(m.appendopening_hours, s...)
 }
 
 // AppendedOpeningHours returns the list of values that were appended to the "opening_hours" field in this mutation.
-func (m *StoreMutation) AppendedOpeningHours() ([]value.Hours, bool) {
+func (m *StoreMutation) AppendedOpeningHours() ([]stored.Hours, bool) {
 	if len(m.appendopening_hours) == 0 {
 		return nil, false
 	}
@@ -15223,7 +15223,7 @@ func (m *StoreMutation) SetField(name string, value ent.Value) error {
 		m.SetTimeZone(v)
 		return nil
 	case store.FieldOpeningHours:
-		v, ok := value.([]value.Hours)
+		v, ok := value.([]stored.Hours)
 		if !ok {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
@@ -15411,7 +15411,7 @@ type UserMutation struct {
 	nickname              *string
 	folded_nickname       *string
 	password_hash         *string
-	avatar                **value.Image
+	avatar                **stored.Image
 	bio                   *string
 	wrong_passwords       *int
 	addwrong_passwords    *int
@@ -15643,12 +15643,12 @@ func (m *UserMutation) ResetPasswordHash() {
 }
 
 // SetAvatar sets the "avatar" field.
-func (m *UserMutation) SetAvatar(v *value.Image) {
-	m.avatar = &v
+func (m *UserMutation) SetAvatar(s *stored.Image) {
+	m.avatar = &s
 }
 
 // Avatar returns the value of the "avatar" field in the mutation.
-func (m *UserMutation) Avatar() (r *value.Image, exists bool) {
+func (m *UserMutation) Avatar() (r *stored.Image, exists bool) {
 	v := m.avatar
 	if v == nil {
 		return
@@ -15659,7 +15659,7 @@ func (m *UserMutation) Avatar() (r *value.Image, exists bool) {
 // OldAvatar returns the old "avatar" field's value of the User entity.
 // If the User object wasn't provided to the builder, the object is fetched from the database.
 // An error is returned if the mutation operation is not UpdateOne, or the database query fails.
-func (m *UserMutation) OldAvatar(ctx context.Context) (v *value.Image, err error) {
+func (m *UserMutation) OldAvatar(ctx context.Context) (v *stored.Image, err error) {
 	if !m.op.Is(OpUpdateOne) {
 		return v, errors.New("OldAvatar is only allowed on UpdateOne operations")
 	}
@@ -16350,7 +16350,7 @@ func (m *UserMutation) SetField(name string, value ent.Value) error {
 		m.SetPasswordHash(v)
 		return nil
 	case user.FieldAvatar:
-		v, ok := value.(*value.Image)
+		v, ok := value.(*stored.Image)
 		if !ok {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}

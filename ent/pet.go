@@ -11,7 +11,7 @@ import (
 	"entgo.io/ent"
 	"entgo.io/ent/dialect/sql"
 	"github.com/pet-home/pethome/ent/pet"
-	"github.com/pet-home/pethome/ent/schema/value"
+	"github.com/pet-home/pethome/ent/schema/stored"
 	"github.com/pet-home/pethome/internal/platform/clock"
 	"github.com/pet-home/pethome/internal/platform/money"
 )
@@ -38,9 +38,9 @@ type Pet struct {
 	// Birthday holds the value of the "birthday" field.
 	Birthday *clock.Date `json:"birthday,omitempty"`
 	// Vaccinations holds the value of the "vaccinations" field.
-	Vaccinations []value.Vaccination `json:"vaccinations,omitempty"`
+	Vaccinations []stored.Vaccination `json:"vaccinations,omitempty"`
 	// Pictures holds the value of the "pictures" field.
-	Pictures []value.Image `json:"pictures,omitempty"`
+	Pictures []stored.Image `json:"pictures,omitempty"`
 	// Price holds the value of the "price" field.
 	Price money.Fen `json:"price,omitempty"`
 	// Status holds the value of the "status" field.

@@ -11,7 +11,7 @@ import (
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
 	"github.com/pet-home/pethome/ent/pet"
-	"github.com/pet-home/pethome/ent/schema/value"
+	"github.com/pet-home/pethome/ent/schema/stored"
 	"github.com/pet-home/pethome/internal/platform/clock"
 	"github.com/pet-home/pethome/internal/platform/money"
 )
@@ -104,13 +104,13 @@ func (_c *PetCreate) SetNillableBirthday(v *clock.Date) *PetCreate {
 }
 
 // SetVaccinations sets the "vaccinations" field.
-func (_c *PetCreate) SetVaccinations(v []value.Vaccination) *PetCreate {
+func (_c *PetCreate) SetVaccinations(v []stored.Vaccination) *PetCreate {
 	_c.mutation.SetVaccinations(v)
 	return _c
 }
 
 // SetPictures sets the "pictures" field.
-func (_c *PetCreate) SetPictures(v []value.Image) *PetCreate {
+func (_c *PetCreate) SetPictures(v []stored.Image) *PetCreate {
 	_c.mutation.SetPictures(v)
 	return _c
 }

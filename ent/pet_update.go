@@ -14,7 +14,7 @@ import (
 	"entgo.io/ent/schema/field"
 	"github.com/pet-home/pethome/ent/pet"
 	"github.com/pet-home/pethome/ent/predicate"
-	"github.com/pet-home/pethome/ent/schema/value"
+	"github.com/pet-home/pethome/ent/schema/stored"
 	"github.com/pet-home/pethome/internal/platform/clock"
 	"github.com/pet-home/pethome/internal/platform/money"
 )
@@ -165,13 +165,13 @@ func (_u *PetUpdate) ClearBirthday() *PetUpdate {
 }
 
 // SetVaccinations sets the "vaccinations" field.
-func (_u *PetUpdate) SetVaccinations(v []value.Vaccination) *PetUpdate {
+func (_u *PetUpdate) SetVaccinations(v []stored.Vaccination) *PetUpdate {
 	_u.mutation.SetVaccinations(v)
 	return _u
 }
 
 // AppendVaccinations appends value to the "vaccinations" field.
-func (_u *PetUpdate) AppendVaccinations(v []value.Vaccination) *PetUpdate {
+func (_u *PetUpdate) AppendVaccinations(v []stored.Vaccination) *PetUpdate {
 	_u.mutation.AppendVaccinations(v)
 	return _u
 }
@@ -183,13 +183,13 @@ func (_u *PetUpdate) ClearVaccinations() *PetUpdate {
 }
 
 // SetPictures sets the "pictures" field.
-func (_u *PetUpdate) SetPictures(v []value.Image) *PetUpdate {
+func (_u *PetUpdate) SetPictures(v []stored.Image) *PetUpdate {
 	_u.mutation.SetPictures(v)
 	return _u
 }
 
 // AppendPictures appends value to the "pictures" field.
-func (_u *PetUpdate) AppendPictures(v []value.Image) *PetUpdate {
+func (_u *PetUpdate) AppendPictures(v []stored.Image) *PetUpdate {
 	_u.mutation.AppendPictures(v)
 	return _u
 }
@@ -574,13 +574,13 @@ func (_u *PetUpdateOne) ClearBirthday() *PetUpdateOne {
 }
 
 // SetVaccinations sets the "vaccinations" field.
-func (_u *PetUpdateOne) SetVaccinations(v []value.Vaccination) *PetUpdateOne {
+func (_u *PetUpdateOne) SetVaccinations(v []stored.Vaccination) *PetUpdateOne {
 	_u.mutation.SetVaccinations(v)
 	return _u
 }
 
 // AppendVaccinations appends value to the "vaccinations" field.
-func (_u *PetUpdateOne) AppendVaccinations(v []value.Vaccination) *PetUpdateOne {
+func (_u *PetUpdateOne) AppendVaccinations(v []stored.Vaccination) *PetUpdateOne {
 	_u.mutation.AppendVaccinations(v)
 	return _u
 }
@@ -592,13 +592,13 @@ func (_u *PetUpdateOne) ClearVaccinations() *PetUpdateOne {
 }
 
 // SetPictures sets the "pictures" field.
-func (_u *PetUpdateOne) SetPictures(v []value.Image) *PetUpdateOne {
+func (_u *PetUpdateOne) SetPictures(v []stored.Image) *PetUpdateOne {
 	_u.mutation.SetPictures(v)
 	return _u
 }
 
 // AppendPictures appends value to the "pictures" field.
-func (_u *PetUpdateOne) AppendPictures(v []value.Image) *PetUpdateOne {
+func (_u *PetUpdateOne) AppendPictures(v []stored.Image) *PetUpdateOne {
 	_u.mutation.AppendPictures(v)
 	return _u
 }

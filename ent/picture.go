@@ -11,7 +11,7 @@ import (
 	"entgo.io/ent"
 	"entgo.io/ent/dialect/sql"
 	"github.com/pet-home/pethome/ent/picture"
-	"github.com/pet-home/pethome/ent/schema/value"
+	"github.com/pet-home/pethome/ent/schema/stored"
 )
 
 // Picture is the model entity for the Picture schema.
@@ -22,7 +22,7 @@ type Picture struct {
 	// OwnerID holds the value of the "owner_id" field.
 	OwnerID int64 `json:"owner_id,omitempty"`
 	// Image holds the value of the "image" field.
-	Image value.Image `json:"image,omitempty"`
+	Image stored.Image `json:"image,omitempty"`
 	// Used holds the value of the "used" field.
 	Used bool `json:"used,omitempty"`
 	// CreatedAt holds the value of the "created_at" field.

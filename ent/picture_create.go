@@ -11,7 +11,7 @@ import (
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
 	"github.com/pet-home/pethome/ent/picture"
-	"github.com/pet-home/pethome/ent/schema/value"
+	"github.com/pet-home/pethome/ent/schema/stored"
 )
 
 // PictureCreate is the builder for creating a Picture entity.
@@ -28,7 +28,7 @@ func (_c *PictureCreate) SetOwnerID(v int64) *PictureCreate {
 }
 
 // SetImage sets the "image" field.
-func (_c *PictureCreate) SetImage(v value.Image) *PictureCreate {
+func (_c *PictureCreate) SetImage(v stored.Image) *PictureCreate {
 	_c.mutation.SetImage(v)
 	return _c
 }

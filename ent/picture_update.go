@@ -13,7 +13,7 @@ import (
 	"entgo.io/ent/schema/field"
 	"github.com/pet-home/pethome/ent/picture"
 	"github.com/pet-home/pethome/ent/predicate"
-	"github.com/pet-home/pethome/ent/schema/value"
+	"github.com/pet-home/pethome/ent/schema/stored"
 )
 
 // PictureUpdate is the builder for updating Picture entities.
@@ -52,13 +52,13 @@ func (_u *PictureUpdate) AddOwnerID(v int64) *PictureUpdate {
 }
 
 // SetImage sets the "image" field.
-func (_u *PictureUpdate) SetImage(v value.Image) *PictureUpdate {
+func (_u *PictureUpdate) SetImage(v stored.Image) *PictureUpdate {
 	_u.mutation.SetImage(v)
 	return _u
 }
 
 // SetNillableImage sets the "image" field if the given value is not nil.
-func (_u *PictureUpdate) SetNillableImage(v *value.Image) *PictureUpdate {
+func (_u *PictureUpdate) SetNillableImage(v *stored.Image) *PictureUpdate {
 	if v != nil {
 		_u.SetImage(*v)
 	}
@@ -199,13 +199,13 @@ func (_u *PictureUpdateOne) AddOwnerID(v int64) *PictureUpdateOne {
 }
 
 // SetImage sets the "image" field.
-func (_u *PictureUpdateOne) SetImage(v value.Image) *PictureUpdateOne {
+func (_u *PictureUpdateOne) SetImage(v stored.Image) *PictureUpdateOne {
 	_u.mutation.SetImage(v)
 	return _u
 }
 
 // SetNillableImage sets the "image" field if the given value is not nil.
-func (_u *PictureUpdateOne) SetNillableImage(v *value.Image) *PictureUpdateOne {
+func (_u *PictureUpdateOne) SetNillableImage(v *stored.Image) *PictureUpdateOne {
 	if v != nil {
 		_u.SetImage(*v)
 	}

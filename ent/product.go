@@ -11,7 +11,7 @@ import (
 	"entgo.io/ent"
 	"entgo.io/ent/dialect/sql"
 	"github.com/pet-home/pethome/ent/product"
-	"github.com/pet-home/pethome/ent/schema/value"
+	"github.com/pet-home/pethome/ent/schema/stored"
 	"github.com/pet-home/pethome/internal/platform/money"
 )
 
@@ -31,7 +31,7 @@ type Product struct {
 	// Description holds the value of the "description" field.
 	Description string `json:"description,omitempty"`
 	// Pictures holds the value of the "pictures" field.
-	Pictures []value.Image `json:"pictures,omitempty"`
+	Pictures []stored.Image `json:"pictures,omitempty"`
 	// Price holds the value of the "price" field.
 	Price money.Fen `json:"price,omitempty"`
 	// InStock holds the value of the "in_stock" field.

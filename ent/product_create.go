@@ -11,7 +11,7 @@ import (
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
 	"github.com/pet-home/pethome/ent/product"
-	"github.com/pet-home/pethome/ent/schema/value"
+	"github.com/pet-home/pethome/ent/schema/stored"
 	"github.com/pet-home/pethome/internal/platform/money"
 )
 
@@ -77,7 +77,7 @@ func (_c *ProductCreate) SetNillableDescription(v *string) *ProductCreate {
 }
 
 // SetPictures sets the "pictures" field.
-func (_c *ProductCreate) SetPictures(v []value.Image) *ProductCreate {
+func (_c *ProductCreate) SetPictures(v []stored.Image) *ProductCreate {
 	_c.mutation.SetPictures(v)
 	return _c
 }

@@ -14,7 +14,7 @@ import (
 	"entgo.io/ent/schema/field"
 	"github.com/pet-home/pethome/ent/predicate"
 	"github.com/pet-home/pethome/ent/product"
-	"github.com/pet-home/pethome/ent/schema/value"
+	"github.com/pet-home/pethome/ent/schema/stored"
 	"github.com/pet-home/pethome/internal/platform/money"
 )
 
@@ -123,13 +123,13 @@ func (_u *ProductUpdate) ClearDescription() *ProductUpdate {
 }
 
 // SetPictures sets the "pictures" field.
-func (_u *ProductUpdate) SetPictures(v []value.Image) *ProductUpdate {
+func (_u *ProductUpdate) SetPictures(v []stored.Image) *ProductUpdate {
 	_u.mutation.SetPictures(v)
 	return _u
 }
 
 // AppendPictures appends value to the "pictures" field.
-func (_u *ProductUpdate) AppendPictures(v []value.Image) *ProductUpdate {
+func (_u *ProductUpdate) AppendPictures(v []stored.Image) *ProductUpdate {
 	_u.mutation.AppendPictures(v)
 	return _u
 }
@@ -430,13 +430,13 @@ func (_u *ProductUpdateOne) ClearDescription() *ProductUpdateOne {
 }
 
 // SetPictures sets the "pictures" field.
-func (_u *ProductUpdateOne) SetPictures(v []value.Image) *ProductUpdateOne {
+func (_u *ProductUpdateOne) SetPictures(v []stored.Image) *ProductUpdateOne {
 	_u.mutation.SetPictures(v)
 	return _u
 }
 
 // AppendPictures appends value to the "pictures" field.
-func (_u *ProductUpdateOne) AppendPictures(v []value.Image) *ProductUpdateOne {
+func (_u *ProductUpdateOne) AppendPictures(v []stored.Image) *ProductUpdateOne {
 	_u.mutation.AppendPictures(v)
 	return _u
 }

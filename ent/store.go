@@ -10,7 +10,7 @@ import (
 
 	"entgo.io/ent"
 	"entgo.io/ent/dialect/sql"
-	"github.com/pet-home/pethome/ent/schema/value"
+	"github.com/pet-home/pethome/ent/schema/stored"
 	"github.com/pet-home/pethome/ent/store"
 )
 
@@ -30,7 +30,7 @@ type Store struct {
 	// TimeZone holds the value of the "time_zone" field.
 	TimeZone string `json:"time_zone,omitempty"`
 	// OpeningHours holds the value of the "opening_hours" field.
-	OpeningHours []value.Hours `json:"opening_hours,omitempty"`
+	OpeningHours []stored.Hours `json:"opening_hours,omitempty"`
 	// MaxUnitsPerOrder holds the value of the "max_units_per_order" field.
 	MaxUnitsPerOrder int `json:"max_units_per_order,omitempty"`
 	// Closed holds the value of the "closed" field.

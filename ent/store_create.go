@@ -10,7 +10,7 @@ import (
 
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
-	"github.com/pet-home/pethome/ent/schema/value"
+	"github.com/pet-home/pethome/ent/schema/stored"
 	"github.com/pet-home/pethome/ent/store"
 )
 
@@ -84,7 +84,7 @@ func (_c *StoreCreate) SetNillableTimeZone(v *string) *StoreCreate {
 }
 
 // SetOpeningHours sets the "opening_hours" field.
-func (_c *StoreCreate) SetOpeningHours(v []value.Hours) *StoreCreate {
+func (_c *StoreCreate) SetOpeningHours(v []stored.Hours) *StoreCreate {
 	_c.mutation.SetOpeningHours(v)
 	return _c
 }

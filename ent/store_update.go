@@ -13,7 +13,7 @@ import (
 	"entgo.io/ent/dialect/sql/sqljson"
 	"entgo.io/ent/schema/field"
 	"github.com/pet-home/pethome/ent/predicate"
-	"github.com/pet-home/pethome/ent/schema/value"
+	"github.com/pet-home/pethome/ent/schema/stored"
 	"github.com/pet-home/pethome/ent/store"
 )
 
@@ -102,13 +102,13 @@ func (_u *StoreUpdate) SetNillableTimeZone(v *string) *StoreUpdate {
 }
 
 // SetOpeningHours sets the "opening_hours" field.
-func (_u *StoreUpdate) SetOpeningHours(v []value.Hours) *StoreUpdate {
+func (_u *StoreUpdate) SetOpeningHours(v []stored.Hours) *StoreUpdate {
 	_u.mutation.SetOpeningHours(v)
 	return _u
 }
 
 // AppendOpeningHours appends value to the "opening_hours" field.
-func (_u *StoreUpdate) AppendOpeningHours(v []value.Hours) *StoreUpdate {
+func (_u *StoreUpdate) AppendOpeningHours(v []stored.Hours) *StoreUpdate {
 	_u.mutation.AppendOpeningHours(v)
 	return _u
 }
@@ -346,13 +346,13 @@ func (_u *StoreUpdateOne) SetNillableTimeZone(v *string) *StoreUpdateOne {
 }
 
 // SetOpeningHours sets the "opening_hours" field.
-func (_u *StoreUpdateOne) SetOpeningHours(v []value.Hours) *StoreUpdateOne {
+func (_u *StoreUpdateOne) SetOpeningHours(v []stored.Hours) *StoreUpdateOne {
 	_u.mutation.SetOpeningHours(v)
 	return _u
 }
 
 // AppendOpeningHours appends value to the "opening_hours" field.
-func (_u *StoreUpdateOne) AppendOpeningHours(v []value.Hours) *StoreUpdateOne {
+func (_u *StoreUpdateOne) AppendOpeningHours(v []stored.Hours) *StoreUpdateOne {
 	_u.mutation.AppendOpeningHours(v)
 	return _u
 }

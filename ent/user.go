@@ -10,7 +10,7 @@ import (
 
 	"entgo.io/ent"
 	"entgo.io/ent/dialect/sql"
-	"github.com/pet-home/pethome/ent/schema/value"
+	"github.com/pet-home/pethome/ent/schema/stored"
 	"github.com/pet-home/pethome/ent/user"
 )
 
@@ -26,7 +26,7 @@ type User struct {
 	// PasswordHash holds the value of the "password_hash" field.
 	PasswordHash string `json:"-"`
 	// Avatar holds the value of the "avatar" field.
-	Avatar *value.Image `json:"avatar,omitempty"`
+	Avatar *stored.Image `json:"avatar,omitempty"`
 	// Bio holds the value of the "bio" field.
 	Bio string `json:"bio,omitempty"`
 	// WrongPasswords holds the value of the "wrong_passwords" field.

@@ -10,7 +10,7 @@ import (
 
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
-	"github.com/pet-home/pethome/ent/schema/value"
+	"github.com/pet-home/pethome/ent/schema/stored"
 	"github.com/pet-home/pethome/ent/user"
 )
 
@@ -48,7 +48,7 @@ func (_c *UserCreate) SetPasswordHash(v string) *UserCreate {
 }
 
 // SetAvatar sets the "avatar" field.
-func (_c *UserCreate) SetAvatar(v *value.Image) *UserCreate {
+func (_c *UserCreate) SetAvatar(v *stored.Image) *UserCreate {
 	_c.mutation.SetAvatar(v)
 	return _c
 }

@@ -12,7 +12,7 @@ import (
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
 	"github.com/pet-home/pethome/ent/predicate"
-	"github.com/pet-home/pethome/ent/schema/value"
+	"github.com/pet-home/pethome/ent/schema/stored"
 	"github.com/pet-home/pethome/ent/user"
 )
 
@@ -73,7 +73,7 @@ func (_u *UserUpdate) SetNillablePasswordHash(v *string) *UserUpdate {
 }
 
 // SetAvatar sets the "avatar" field.
-func (_u *UserUpdate) SetAvatar(v *value.Image) *UserUpdate {
+func (_u *UserUpdate) SetAvatar(v *stored.Image) *UserUpdate {
 	_u.mutation.SetAvatar(v)
 	return _u
 }
@@ -447,7 +447,7 @@ func (_u *UserUpdateOne) SetNillablePasswordHash(v *string) *UserUpdateOne {
 }
 
 // SetAvatar sets the "avatar" field.
-func (_u *UserUpdateOne) SetAvatar(v *value.Image) *UserUpdateOne {
+func (_u *UserUpdateOne) SetAvatar(v *stored.Image) *UserUpdateOne {
 	_u.mutation.SetAvatar(v)
 	return _u
 }

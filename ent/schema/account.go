@@ -6,7 +6,7 @@ import (
 	"entgo.io/ent/schema/field"
 	"entgo.io/ent/schema/index"
 
-	"github.com/pet-home/pethome/ent/schema/value"
+	"github.com/pet-home/pethome/ent/schema/stored"
 )
 
 // User is a person with an account.
@@ -17,7 +17,7 @@ func (User) Fields() []ent.Field {
 		line("nickname"),
 		field.String("folded_nickname").SchemaType(map[string]string{dialect.MySQL: "varchar(600)"}),
 		field.String("password_hash").Sensitive(),
-		field.JSON("avatar", &value.Image{}).Optional(),
+		field.JSON("avatar", &stored.Image{}).Optional(),
 		prose("bio"),
 		count("wrong_passwords"), // from devices that have never signed in
 		optionalInstant("wrong_passwords_until"),

@@ -6,7 +6,7 @@ import (
 	"entgo.io/ent/schema/field"
 	"entgo.io/ent/schema/index"
 
-	"github.com/pet-home/pethome/ent/schema/value"
+	"github.com/pet-home/pethome/ent/schema/stored"
 )
 
 // Store is one shop.
@@ -19,7 +19,7 @@ func (Store) Fields() []ent.Field {
 		line("address"),
 		line("phone"),
 		line("time_zone"),
-		field.JSON("opening_hours", []value.Hours{}).Optional(),
+		field.JSON("opening_hours", []stored.Hours{}).Optional(),
 		count("max_units_per_order"), // zero for no limit
 		field.Bool("closed").Default(false),
 		instant("created_at"),
@@ -53,7 +53,7 @@ func (Product) Fields() []ent.Field {
 		line("name"),
 		folded("folded_name"),
 		prose("description"),
-		field.JSON("pictures", []value.Image{}).Optional(), // the first is the cover
+		field.JSON("pictures", []stored.Image{}).Optional(), // the first is the cover
 		fen("price"), // the lowest among the variants
 		field.Bool("in_stock"),
 		field.Bool("listed"),
@@ -128,8 +128,8 @@ func (Pet) Fields() []ent.Field {
 		line("breed"),
 		enum("sex", "MALE", "FEMALE", "UNKNOWN"),
 		optionalDate("birthday"),
-		field.JSON("vaccinations", []value.Vaccination{}).Optional(),
-		field.JSON("pictures", []value.Image{}).Optional(),
+		field.JSON("vaccinations", []stored.Vaccination{}).Optional(),
+		field.JSON("pictures", []stored.Image{}).Optional(),
 		fen("price"),
 		enum("status", "AVAILABLE", "HELD", "SOLD"),
 		field.Bool("listed"),

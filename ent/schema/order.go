@@ -18,7 +18,7 @@ func (Order) Fields() []ent.Field {
 		fen("refunded"),
 		field.Text("note").Optional().Nillable(),
 		date("placed_on"),                      // in the store's time zone
-		field.Bool("abandoned").Default(false), // held stock for long and was never paid
+		field.Bool("abandoned").Default(false), // its buyer cancelled it unpaid, or let it expire
 		instant("created_at"),
 		instant("updated_at"),
 		optionalInstant("expires_at"),

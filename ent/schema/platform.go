@@ -5,7 +5,7 @@ import (
 	"entgo.io/ent/schema/field"
 	"entgo.io/ent/schema/index"
 
-	"github.com/pet-home/pethome/ent/schema/value"
+	"github.com/pet-home/pethome/ent/schema/stored"
 )
 
 // Installation is the one row that says whose database this is.
@@ -111,7 +111,7 @@ type Picture struct{ ent.Schema }
 func (Picture) Fields() []ent.Field {
 	return row(
 		ref("owner_id"),
-		field.JSON("image", value.Image{}),
+		field.JSON("image", stored.Image{}),
 		field.Bool("used").Default(false),
 		instant("created_at"),
 	)

@@ -33,6 +33,11 @@ func ParseDate(text string) (Date, error) {
 	return Date(text), err
 }
 
+// Spell writes a time for a person to read.
+func Spell(t time.Time, zone *time.Location) string {
+	return t.In(zone).Format("2006-01-02 15:04 (UTC-07:00)")
+}
+
 var zones sync.Map
 
 // Zone loads an IANA time zone, once. The host's own zone has no name here, since hosts differ.

@@ -1,5 +1,5 @@
-// Package value holds the small records that are stored as JSON inside a row.
-package value
+// Package stored holds the small records that are stored as JSON inside a row.
+package stored
 
 import "github.com/pet-home/pethome/internal/platform/clock"
 

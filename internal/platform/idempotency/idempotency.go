@@ -1,0 +1,129 @@
+// Package idempotency makes a repeated mutation return its first result.
+package idempotency
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/pet-home/pethome/ent"
+	"github.com/pet-home/pethome/ent/idempotencykey"
+	"github.com/pet-home/pethome/ent/user"
+	"github.com/pet-home/pethome/internal/platform/apperr"
+	"github.com/pet-home/pethome/internal/platform/authz"
+	"github.com/pet-home/pethome/internal/platform/db"
+)
+
+const (
+	lifetime  = 7 * 24 * time.Hour
+	maxLength = 255
+	field     = "idempotencyKey"
+)
+
+type digest = [sha256.Size]byte
+
+// Key is one caller's key for one mutation, bound to its input. A nil Key remembers nothing.
+type Key struct {
+	userID       int64
+	scope, input digest
+}
+
+// New binds the caller's key, if they gave one, to everything else that they sent.
+func New(ctx context.Context, mutation string, key *string, input ...any) (*Key, error) {
+	if key == nil {
+		return nil, nil
+	}
+	if *key == "" || len(*key) > maxLength {
+		return nil, apperr.Invalid(field, "A key is 1 to %d bytes long.", "幂等键的长度须为 1 至 %d 字节。", maxLength)
+	}
+	userID := authz.UserID(ctx)
+	encoded, err := json.Marshal(input)
+	return &Key{userID, sha256.Sum256(fmt.Appendf(nil, "%d %s %s", userID, mutation, *key)), sha256.Sum256(encoded)}, err
+}
+
+// Once runs effect and returns the id of its result, or returns the id from the first time.
+// Call it before taking any lock: it locks the caller, so that a concurrent repeat waits.
+func (k *Key) Once(ctx context.Context, tx *db.Tx, effect func() (int64, error)) (int64, error) {
+	if k == nil {
+		return effect()
+	}
+	if _, err := tx.User.Query().Where(user.ID(k.userID), db.ForUpdate).IDs(ctx); err != nil {
+		return 0, err
+	}
+	book, err := Open(ctx, tx, k)
+	if err != nil {
+		return 0, err
+	}
+	result, err := book.Recall(k)
+	if result != 0 || err != nil {
+		return result, err
+	}
+	if result, err = effect(); err != nil {
+		return 0, err
+	}
+	book.Remember(k, result)
+	return result, book.Save(ctx)
+}
+
+// Book holds the results of a batch of keys.
+type Book struct {
+	tx    *db.Tx
+	known map[digest]*ent.IdempotencyKey
+	added []*ent.IdempotencyKeyCreate
+}
+
+// Open reads the keys' earlier results. The transaction must have locked their callers.
+func Open(ctx context.Context, tx *db.Tx, keys ...*Key) (*Book, error) {
+	book := &Book{tx: tx, known: map[digest]*ent.IdempotencyKey{}}
+	var scopes [][]byte
+	for _, k := range keys {
+		if k != nil {
+			scopes = append(scopes, k.scope[:])
+		}
+	}
+	if scopes == nil {
+		return book, nil
+	}
+	rows, err := tx.IdempotencyKey.Query().Where(idempotencykey.ScopeIn(scopes...)).All(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, row := range rows {
+		if tx.Now().Sub(row.CreatedAt) <= lifetime {
+			book.known[digest(row.Scope)] = row
+		} else if err := tx.IdempotencyKey.DeleteOne(row).Exec(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return book, nil
+}
+
+// Recall returns the key's first result, or zero when it is new.
+func (b *Book) Recall(k *Key) (int64, error) {
+	if k == nil || b.known[k.scope] == nil {
+		return 0, nil
+	}
+	first := b.known[k.scope]
+	if digest(first.Input) != k.input {
+		return 0, apperr.New(apperr.KeyReused, "This key was already used with other input.", "该幂等键已用于不同的输入。").At(field)
+	}
+	return first.ResultID, nil
+}
+
+// Remember notes a result, which a repeat later in the same batch already gets.
+func (b *Book) Remember(k *Key, result int64) {
+	if k == nil {
+		return
+	}
+	b.known[k.scope] = &ent.IdempotencyKey{Input: k.input[:], ResultID: result}
+	b.added = append(b.added, b.tx.IdempotencyKey.Create().SetID(b.tx.NewID()).
+		SetScope(k.scope[:]).SetInput(k.input[:]).SetResultID(result).SetCreatedAt(b.tx.Now()))
+}
+
+// Save writes what was remembered, to commit with its effects.
+func (b *Book) Save(ctx context.Context) error {
+	_, err := db.Insert(ctx, b.tx.IdempotencyKey.CreateBulk, b.added)
+	return err
+}

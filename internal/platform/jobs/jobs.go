@@ -1,0 +1,65 @@
+// Package jobs keeps follow-up work as rows that commit with their cause.
+// Package worker decides when and where they run.
+package jobs
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"github.com/pet-home/pethome/ent"
+	"github.com/pet-home/pethome/internal/platform/clock"
+	"github.com/pet-home/pethome/internal/platform/db"
+)
+
+// Handler does a job. It may be called again for one that it has done, even at the same moment.
+type Handler func(ctx context.Context, subjectID int64) error
+
+// Queue is the job table.
+type Queue struct {
+	db       *db.DB
+	clock    clock.Clock
+	log      *slog.Logger
+	handlers map[string]Handler
+
+	// OnScheduled, when set, hears of jobs after they are committed. It must not block.
+	OnScheduled func([]*ent.Job)
+}
+
+// New makes a queue with no kinds of job yet.
+func New(d *db.DB, now clock.Clock, log *slog.Logger) *Queue {
+	return &Queue{db: d, clock: now, log: log, handlers: map[string]Handler{}}
+}
+
+// Kind adds jobs for one handler.
+type Kind struct {
+	queue *Queue
+	name  string
+}
+
+// Register names a handler. The name is stored in rows, so it must not change.
+func (q *Queue) Register(name string, handle Handler) Kind {
+	q.handlers[name] = handle
+	return Kind{q, name}
+}
+
+// Due says what to work on, and when.
+type Due struct {
+	SubjectID int64
+	At        time.Time
+}
+
+// Add schedules jobs, which exist only if tx commits.
+func (k Kind) Add(ctx context.Context, tx *db.Tx, due ...Due) error {
+	rows, err := db.Insert(ctx, tx.Job.CreateBulk, db.Map(due, func(d Due) *ent.JobCreate {
+		return tx.Job.Create().SetID(tx.NewID()).SetKind(k.name).SetSubjectID(d.SubjectID).SetRunAt(d.At)
+	}))
+	k.queue.scheduled(tx, rows...)
+	return err
+}
+
+func (q *Queue) scheduled(tx *db.Tx, rows ...*ent.Job) {
+	if q.OnScheduled != nil && len(rows) > 0 {
+		tx.AfterCommit(func(context.Context) { q.OnScheduled(rows) })
+	}
+}

@@ -1,0 +1,98 @@
+package jobs
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/pet-home/pethome/ent"
+	"github.com/pet-home/pethome/ent/job"
+	"github.com/pet-home/pethome/internal/platform/db"
+)
+
+const (
+	// With waits that double from a second, a job is parked after about 17 minutes of failing.
+	maxFailures = 11
+	parallel    = 4
+	batchSize   = 500
+)
+
+// Overdue returns a batch of the jobs that have been due for at least the given time, oldest first.
+func (q *Queue) Overdue(ctx context.Context, by time.Duration) ([]*ent.Job, error) {
+	return q.db.Job.Query().Where(job.Parked(false), job.RunAtLTE(q.clock.Now(ctx).Add(-by))).
+		Order(job.ByRunAt()).Limit(batchSize).All(ctx)
+}
+
+// Pending returns those of the jobs that are neither done nor parked.
+func (q *Queue) Pending(ctx context.Context, ids []int64) ([]*ent.Job, error) {
+	return q.db.Job.Query().Where(job.IDIn(ids...), job.Parked(false)).All(ctx)
+}
+
+// Wait is how long the job has until it is due.
+func (q *Queue) Wait(ctx context.Context, row *ent.Job) time.Duration {
+	return row.RunAt.Sub(q.clock.Now(ctx))
+}
+
+// RunOverdue runs jobs until none has been due for the given time.
+func (q *Queue) RunOverdue(ctx context.Context, by time.Duration) error {
+	for {
+		rows, err := q.Overdue(ctx, by)
+		if err != nil || len(rows) == 0 {
+			return err
+		}
+		if err := q.Run(ctx, rows); err != nil {
+			return err
+		}
+	}
+}
+
+// Run does the jobs. One that fails is rescheduled, so an error here means that the database is
+// away; nothing can be counted against a job then, which is why an outage parks nothing.
+func (q *Queue) Run(ctx context.Context, rows []*ent.Job) error {
+	var pool errgroup.Group
+	pool.SetLimit(parallel)
+	for _, row := range rows {
+		pool.Go(func() error {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			failure := q.handle(context.WithoutCancel(ctx), row)
+			return q.db.Tx(ctx, func(ctx context.Context, tx *db.Tx) error {
+				if failure != nil {
+					return q.postpone(ctx, tx, row, failure)
+				}
+				_, err := tx.Job.Delete().Where(job.ID(row.ID)).Exec(ctx)
+				return err
+			})
+		})
+	}
+	return pool.Wait()
+}
+
+func (q *Queue) handle(ctx context.Context, row *ent.Job) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v", cause)
+		}
+	}()
+	handle, ok := q.handlers[row.Kind]
+	if !ok {
+		return fmt.Errorf("this version has no handler for %s", row.Kind)
+	}
+	return handle(ctx, row.SubjectID)
+}
+
+func (q *Queue) postpone(ctx context.Context, tx *db.Tx, row *ent.Job, failure error) error {
+	parked := row.Failures+1 >= maxFailures
+	q.log.ErrorContext(ctx, "job failed", "job", row.ID, "kind", row.Kind, "parked", parked, "error", failure)
+	// The guard counts one failure when two processes ran the same attempt.
+	later, err := db.OrNil(tx.Job.UpdateOneID(row.ID).Where(job.Failures(row.Failures)).
+		AddFailures(1).SetParked(parked).SetLastError(failure.Error()).
+		SetRunAt(tx.Now().Add(time.Second << row.Failures)).Save(ctx))
+	if later != nil && !parked {
+		q.scheduled(tx, later)
+	}
+	return err
+}

@@ -1,0 +1,46 @@
+// Package page turns ent queries into Relay connections.
+package page
+
+import (
+	"context"
+
+	"github.com/pet-home/pethome/internal/platform/db"
+)
+
+// Page is a connection. Cursors and the total are worked out only when they are asked for.
+type Page[T any] struct {
+	Nodes []T
+
+	cursor               func(T) string
+	total                func(context.Context) (int, error)
+	hasNext, hasPrevious bool
+}
+
+// Edge is a node with its cursor.
+type Edge[T any] struct {
+	Cursor string
+	Node   T
+}
+
+// Info is the schema's PageInfo.
+type Info struct {
+	HasNextPage, HasPreviousPage bool
+	StartCursor, EndCursor       *string
+}
+
+// Edges pairs each node with its cursor.
+func (p *Page[T]) Edges() []Edge[T] {
+	return db.Map(p.Nodes, func(node T) Edge[T] { return Edge[T]{p.cursor(node), node} })
+}
+
+// PageInfo says how to go on.
+func (p *Page[T]) PageInfo() Info {
+	info := Info{HasNextPage: p.hasNext, HasPreviousPage: p.hasPrevious}
+	if len(p.Nodes) > 0 {
+		info.StartCursor, info.EndCursor = new(p.cursor(p.Nodes[0])), new(p.cursor(p.Nodes[len(p.Nodes)-1]))
+	}
+	return info
+}
+
+// TotalCount is the length of the whole list.
+func (p *Page[T]) TotalCount(ctx context.Context) (int, error) { return p.total(ctx) }

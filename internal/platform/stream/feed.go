@@ -1,0 +1,145 @@
+package stream
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/pet-home/pethome/internal/platform/bus"
+	"github.com/pet-home/pethome/internal/platform/clock"
+	"github.com/pet-home/pethome/internal/platform/db"
+)
+
+const (
+	// After a gap, whatever changed this recently is read again. It covers the time taken to
+	// notice the gap, a slow commit, and hosts whose clocks differ a little.
+	lookBack   = 10 * time.Second
+	retryDelay = 250 * time.Millisecond
+	loadChunk  = 500
+)
+
+// Change describes a record as it is now.
+type Change struct {
+	ID int64
+	// Audience holds the ids, of people or stores, under which readers follow the record.
+	Audience []int64
+	// Revision differs whenever readers should see the record again.
+	Revision string `json:"-"`
+}
+
+// Source reads the records of a feed from the database.
+type Source[T any] struct {
+	Load         func(ctx context.Context, ids []int64) ([]T, error)
+	ChangedSince func(ctx context.Context, since time.Time) ([]int64, error)
+	Describe     func(T) Change
+}
+
+// Feed pushes the current state of records, and may coalesce quick changes into one event.
+// Each is loaded once per process, however many readers follow it, and not at all without any.
+type Feed[T any] struct {
+	source  Source[T]
+	clock   clock.Clock
+	log     *slog.Logger
+	readers readers[T]
+	publish func([]Change)
+	wake    chan struct{}
+
+	mu      sync.Mutex
+	pending []int64
+	gapFrom time.Time
+
+	// What was pushed lately, so that reading again after a gap repeats nothing.
+	pushed, pushedBefore map[int64]string
+}
+
+// NewFeed makes a feed, which delivers while Run is running.
+func NewFeed[T any](events *bus.Bus, name string, now clock.Clock, log *slog.Logger, source Source[T]) *Feed[T] {
+	f := &Feed[T]{source: source, clock: now, log: log, wake: make(chan struct{}, 1), pushed: map[int64]string{}}
+	f.publish = bus.Topic(events, name, func(changes []Change) {
+		for _, change := range changes {
+			if slices.ContainsFunc(change.Audience, f.readers.follow) {
+				f.enqueue([]int64{change.ID}, time.Time{})
+			}
+		}
+	})
+	events.OnGap(func() {
+		if !f.readers.none() {
+			f.enqueue(nil, now().UTC().Add(-lookBack))
+		}
+	})
+	return f
+}
+
+// Changed wakes the records' readers on every server, once tx commits.
+func (f *Feed[T]) Changed(tx *db.Tx, changes ...Change) {
+	tx.AfterCommit(func(context.Context) { f.publish(changes) })
+}
+
+// Follow delivers the records whose audience holds id, until ctx ends.
+func (f *Feed[T]) Follow(ctx context.Context, id int64) <-chan T { return f.readers.add(ctx, id) }
+
+func (f *Feed[T]) enqueue(ids []int64, gapFrom time.Time) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.pending = append(f.pending, ids...)
+	if f.gapFrom.IsZero() || !gapFrom.IsZero() && gapFrom.Before(f.gapFrom) {
+		f.gapFrom = gapFrom
+	}
+	select {
+	case f.wake <- struct{}{}:
+	default:
+	}
+}
+
+// Run delivers changes until ctx ends.
+func (f *Feed[T]) Run(ctx context.Context) {
+	forget := time.NewTicker(2 * lookBack)
+	defer forget.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-forget.C:
+			f.pushed, f.pushedBefore = map[int64]string{}, f.pushed
+		case <-f.wake:
+			f.mu.Lock()
+			ids, gapFrom := f.pending, f.gapFrom
+			f.pending, f.gapFrom = nil, time.Time{}
+			f.mu.Unlock()
+			if err := f.deliver(ctx, ids, gapFrom); err != nil && clock.Sleep(ctx, retryDelay) {
+				f.log.WarnContext(ctx, "could not load a subscription's events; trying again", "error", err)
+				f.enqueue(ids, gapFrom)
+			}
+		}
+	}
+}
+
+func (f *Feed[T]) deliver(ctx context.Context, ids []int64, gapFrom time.Time) error {
+	if !gapFrom.IsZero() {
+		missed, err := f.source.ChangedSince(ctx, gapFrom)
+		if err != nil {
+			return err
+		}
+		ids = slices.Concat(missed, ids)
+	}
+	for chunk := range slices.Chunk(ids, loadChunk) {
+		records, err := f.source.Load(ctx, chunk)
+		if err != nil {
+			return err
+		}
+		for _, record := range records {
+			change := f.source.Describe(record)
+			if cmp.Or(f.pushed[change.ID], f.pushedBefore[change.ID]) == change.Revision {
+				continue
+			}
+			f.pushed[change.ID] = change.Revision
+			for _, id := range change.Audience {
+				f.readers.send(id, record)
+			}
+		}
+	}
+	return nil
+}
