@@ -1,0 +1,146 @@
+// Package account keeps people, their sessions and their roles.
+package account
+
+import (
+	"context"
+	"io"
+	"runtime"
+	"time"
+
+	"github.com/pet-home/pethome/ent"
+	"github.com/pet-home/pethome/ent/schema/stored"
+	"github.com/pet-home/pethome/ent/user"
+	"github.com/pet-home/pethome/internal/media"
+	"github.com/pet-home/pethome/internal/platform"
+	"github.com/pet-home/pethome/internal/platform/apperr"
+	"github.com/pet-home/pethome/internal/platform/authz"
+	"github.com/pet-home/pethome/internal/platform/cache"
+	"github.com/pet-home/pethome/internal/platform/db"
+	"github.com/pet-home/pethome/internal/platform/input"
+)
+
+const maxNickname = 32
+
+// ErrNoUser refuses an id that names nobody.
+var ErrNoUser = apperr.Missing("person", "用户")
+
+// User is what anyone may know about a person.
+type User struct {
+	ID       int64
+	Nickname string
+	Bio      string
+	Avatar   *stored.Image
+}
+
+func public(row *ent.User) *User { return &User{row.ID, row.Nickname, row.Bio, row.Avatar} }
+
+// Service keeps accounts.
+type Service struct {
+	*platform.Platform
+	Users *cache.Records[*User]
+
+	media      *media.Service
+	sessionTTL time.Duration
+	standings  *cache.Queries[*standing]
+	hashing    chan struct{}
+	uses       uses
+	watchers   watchers
+	onCreate   []func(ctx context.Context, tx *db.Tx, userID int64) error
+}
+
+// New makes the service. A token lasts sessionTTL from its last use.
+func New(p *platform.Platform, pictures *media.Service, sessionTTL time.Duration) *Service {
+	s := &Service{
+		Platform: p, media: pictures, sessionTTL: sessionTTL,
+		standings: cache.NewQueries[*standing](p.Cache, "session"),
+		hashing:   make(chan struct{}, max(1, runtime.GOMAXPROCS(0)-1)), // sign-ins never take every core
+		watchers:  watchers{all: map[*watcher]struct{}{}, wake: make(chan struct{}, 1)},
+	}
+	s.Users = cache.NewRecords(p.Cache, "user", func(ctx context.Context, ids []int64) (map[int64]*User, error) {
+		rows, err := p.DB.User.Query().Where(user.IDIn(ids...)).All(ctx)
+		return db.Index(db.Map(rows, public), func(u *User) int64 { return u.ID }), err
+	})
+	return s
+}
+
+// OnCreate lets a higher package set up its part of each new account.
+func (s *Service) OnCreate(setUp func(ctx context.Context, tx *db.Tx, userID int64) error) {
+	s.onCreate = append(s.onCreate, setUp)
+}
+
+// ByNickname returns the person with this nickname, or nil.
+func (s *Service) ByNickname(ctx context.Context, nickname string) (*User, error) {
+	row, err := s.named(ctx, nickname)
+	if row == nil {
+		return nil, err
+	}
+	return public(row), nil
+}
+
+func (s *Service) named(ctx context.Context, nickname string) (*ent.User, error) {
+	var check input.Check
+	if check.Line("nickname", &nickname, input.MaxName); check.Err() != nil {
+		return nil, nil // nobody can have such a nickname
+	}
+	return db.OrNil(s.DB.User.Query().Where(user.FoldedNickname(input.Fold(nickname))).Only(ctx))
+}
+
+// Lock takes the lock on a person's row, which guards their sessions, roles, keys and limits.
+func Lock(ctx context.Context, tx *db.Tx, userID int64) (*ent.User, error) {
+	row, err := tx.User.Query().Where(user.ID(userID), db.ForUpdate).Only(ctx)
+	if ent.IsNotFound(err) {
+		return nil, ErrNoUser
+	}
+	return row, err
+}
+
+// ProfileUpdateInput changes the fields that are given.
+type ProfileUpdateInput struct{ Nickname, Bio *string }
+
+// UpdateProfile edits the caller's own profile.
+func (s *Service) UpdateProfile(ctx context.Context, in ProfileUpdateInput) (*User, error) {
+	var check input.Check
+	check.Name("nickname", in.Nickname, maxNickname)
+	if check.Prose("bio", in.Bio, input.MaxNote); check.Err() != nil {
+		return nil, check.Err()
+	}
+	return s.editProfile(ctx, func(_ context.Context, _ *db.Tx, update *ent.UserUpdateOne) error {
+		update.SetNillableNickname(in.Nickname).SetNillableFoldedNickname(input.Folded(in.Nickname)).SetNillableBio(in.Bio)
+		return nil
+	})
+}
+
+// UploadAvatar replaces the caller's avatar.
+func (s *Service) UploadAvatar(ctx context.Context, file io.Reader) (*User, error) {
+	image, err := s.media.Upload(ctx, file)
+	if err != nil {
+		return nil, err
+	}
+	return s.editProfile(ctx, func(ctx context.Context, tx *db.Tx, update *ent.UserUpdateOne) error {
+		update.SetAvatar(image)
+		_, err := s.media.Attach(ctx, tx, []int64{image.ID}, nil)
+		return err
+	})
+}
+
+func (s *Service) editProfile(ctx context.Context, edit func(context.Context, *db.Tx, *ent.UserUpdateOne) error) (*User, error) {
+	return db.Get(ctx, s.DB, func(ctx context.Context, tx *db.Tx) (*User, error) {
+		update := tx.User.UpdateOneID(authz.UserID(ctx))
+		if err := edit(ctx, tx, update); err != nil {
+			return nil, err
+		}
+		row, err := update.Save(ctx)
+		if err != nil {
+			return nil, nicknameTaken(err)
+		}
+		s.Users.Changed(tx, row.ID)
+		return public(row), nil
+	})
+}
+
+func nicknameTaken(err error) error {
+	if ent.IsConstraintError(err) {
+		return apperr.New(apperr.AlreadyExists, "This nickname is taken.", "该昵称已被使用。").At("nickname")
+	}
+	return err
+}

@@ -1,0 +1,94 @@
+// Package media stores uploaded pictures and serves them.
+package media
+
+import (
+	"context"
+	"crypto/rand"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/pet-home/pethome/ent"
+	"github.com/pet-home/pethome/ent/picture"
+	"github.com/pet-home/pethome/ent/schema/stored"
+	"github.com/pet-home/pethome/internal/media/photo"
+	"github.com/pet-home/pethome/internal/platform"
+	"github.com/pet-home/pethome/internal/platform/apperr"
+	"github.com/pet-home/pethome/internal/platform/authz"
+	"github.com/pet-home/pethome/internal/platform/db"
+	"github.com/pet-home/pethome/internal/platform/input"
+)
+
+// Path is where pictures are served.
+const Path = "/media/"
+
+const (
+	maxPerItem      = 12
+	thumbnailPrefix = "thumb-"
+)
+
+// Service keeps pictures.
+type Service struct {
+	*platform.Platform
+	Files   Folder
+	baseURL string
+}
+
+// New makes the service. Links to pictures start with publicURL.
+func New(p *platform.Platform, files Folder, publicURL string) *Service {
+	return &Service{p, files, publicURL + Path}
+}
+
+// Upload stores a picture for the caller, under a name that cannot be guessed.
+func (s *Service) Upload(ctx context.Context, file io.Reader) (*stored.Image, error) {
+	prepared, err := photo.Prepare(ctx, file)
+	if err != nil {
+		return nil, err
+	}
+	name := strings.ToLower(rand.Text()) + prepared.Extension
+	if err := s.Files.Put(name, prepared.Full); err != nil {
+		return nil, err
+	}
+	if err := s.Files.Put(thumbnailPrefix+name, prepared.Thumbnail); err != nil {
+		return nil, err
+	}
+	return db.Get(ctx, s.DB, func(ctx context.Context, tx *db.Tx) (*stored.Image, error) {
+		image := stored.Image{ID: tx.NewID(), File: name, Width: prepared.Width, Height: prepared.Height}
+		return &image, tx.Picture.Create().SetID(image.ID).SetOwnerID(authz.UserID(ctx)).SetImage(image).SetCreatedAt(tx.Now()).Exec(ctx)
+	})
+}
+
+// Attach returns the pictures for a row to show. Each must be the caller's own upload, or one that
+// the row shows already. Nil ids leave the pictures as they are.
+func (s *Service) Attach(ctx context.Context, tx *db.Tx, ids []int64, shown []stored.Image) ([]stored.Image, error) {
+	const field = "pictureIds"
+	if ids == nil {
+		return shown, nil
+	}
+	var check input.Check
+	if check.Count(field, len(ids), 0, maxPerItem); check.Err() != nil {
+		return nil, check.Err()
+	}
+	own, err := tx.Picture.Query().Where(picture.IDIn(ids...), picture.OwnerID(authz.UserID(ctx))).All(ctx)
+	if err != nil {
+		return nil, err
+	}
+	allowed := slices.Concat(shown, db.Map(own, func(p *ent.Picture) stored.Image { return p.Image }))
+	images := make([]stored.Image, len(ids))
+	for i, id := range ids {
+		at := slices.IndexFunc(allowed, func(image stored.Image) bool { return image.ID == id })
+		if at < 0 {
+			return nil, apperr.Missing("picture", "图片").At(field, i)
+		}
+		images[i] = allowed[at]
+	}
+	return images, tx.Picture.Update().Where(picture.IDIn(ids...), picture.Used(false)).SetUsed(true).Exec(ctx)
+}
+
+// URL links to the picture.
+func (s *Service) URL(image *stored.Image) string { return s.baseURL + image.File }
+
+// ThumbnailURL links to the picture's thumbnail.
+func (s *Service) ThumbnailURL(image *stored.Image) string {
+	return s.baseURL + thumbnailPrefix + image.File
+}

@@ -1,0 +1,160 @@
+package store
+
+import (
+	"context"
+	"regexp"
+	"slices"
+
+	"github.com/pet-home/pethome/ent"
+	"github.com/pet-home/pethome/ent/role"
+	"github.com/pet-home/pethome/ent/schema/stored"
+	"github.com/pet-home/pethome/internal/account"
+	"github.com/pet-home/pethome/internal/platform/apperr"
+	"github.com/pet-home/pethome/internal/platform/audit"
+	"github.com/pet-home/pethome/internal/platform/authz"
+	"github.com/pet-home/pethome/internal/platform/clock"
+	"github.com/pet-home/pethome/internal/platform/db"
+	"github.com/pet-home/pethome/internal/platform/input"
+)
+
+const (
+	defaultZone     = "Asia/Shanghai"
+	maxAddress      = 200
+	maxStretches    = 7 * 6
+	highestUnitsCap = 1_000_000
+)
+
+// Details are the fields that both a new and an existing store can be given.
+type Details struct {
+	Address      *string        `json:"address,omitzero"`
+	Phone        *string        `json:"phone,omitzero"`
+	TimeZone     *string        `json:"timeZone,omitzero"`
+	OpeningHours []stored.Hours `json:"openingHours,omitzero"`
+}
+
+// CreateInput describes a new store.
+type CreateInput struct {
+	Name      string `json:"name"`
+	ManagerID int64  `json:"managerId,string"`
+	Details
+}
+
+// UpdateInput changes the fields that are given.
+type UpdateInput struct {
+	Name             *string `json:"name,omitzero"`
+	MaxUnitsPerOrder *int    `json:"maxUnitsPerOrder,omitzero"`
+	Details
+}
+
+func (d *Details) check(check *input.Check) {
+	check.Line("address", d.Address, maxAddress)
+	check.Phone("phone", d.Phone)
+	check.Line("timeZone", d.TimeZone, input.MaxName)
+	_, known := clock.Zone(input.Or(d.TimeZone, defaultZone))
+	check.That(known, "timeZone", "Name a time zone, such as Asia/Shanghai.", "请填写时区名称，例如 Asia/Shanghai。")
+	checkWeek(check, "openingHours", d.OpeningHours)
+}
+
+var timeOfDay = regexp.MustCompile(`^(([01]\d|2[0-3]):[0-5]\d|24:00)$`)
+
+// checkWeek wants stretches that run forwards and do not overlap.
+func checkWeek(check *input.Check, field string, week []stored.Hours) {
+	check.Count(field, len(week), 0, maxStretches)
+	var earlier []stored.Hours
+	input.Each(check, field, week, func(check *input.Check, h *stored.Hours) {
+		const english, chinese = "Write the time as HH:MM, such as 09:00.", "请按 HH:MM 填写时间，例如 09:00。"
+		check.That(timeOfDay.MatchString(h.From), "from", english, chinese)
+		check.That(timeOfDay.MatchString(h.To), "to", english, chinese)
+		check.That(h.From < h.To, "to", "This must be after the start. Split a night at 24:00.", "结束须晚于开始；跨夜请在 24:00 处分开。")
+		overlaps := func(other stored.Hours) bool {
+			return other.Weekday == h.Weekday && other.From < h.To && h.From < other.To
+		}
+		check.That(!slices.ContainsFunc(earlier, overlaps), "from", "This overlaps other hours of that day.", "与当天的其他时段重叠。")
+		earlier = append(earlier, *h)
+	})
+}
+
+// Create opens a store under its first manager.
+func (s *Service) Create(ctx context.Context, in CreateInput) (*ent.Store, error) {
+	var check input.Check
+	check.Add(authz.Require(ctx, authz.StoreManage, authz.Platform))
+	check.Name("name", &in.Name, input.MaxName)
+	if in.check(&check); check.Err() != nil {
+		return nil, check.Err()
+	}
+	return db.Get(ctx, s.DB, func(ctx context.Context, tx *db.Tx) (*ent.Store, error) {
+		if _, err := account.Lock(ctx, tx, in.ManagerID); err != nil {
+			return nil, apperr.At(err, "managerId")
+		}
+		row, err := tx.Store.Create().SetID(tx.NewID()).SetName(in.Name).SetFoldedName(input.Fold(in.Name)).
+			SetNillableAddress(in.Address).SetNillablePhone(in.Phone).SetTimeZone(input.Or(in.TimeZone, defaultZone)).
+			SetOpeningHours(in.OpeningHours).SetCreatedAt(tx.Now()).Save(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if err := s.accounts.SetRole(ctx, tx, in.ManagerID, row.ID, role.NameManager); err != nil {
+			return nil, err
+		}
+		s.changed(tx, row.ID)
+		return row, audit.Record(ctx, tx, "storeCreate", row.ID, row.ID, in)
+	})
+}
+
+// Update edits a store, for its managers.
+func (s *Service) Update(ctx context.Context, id int64, in UpdateInput) (*ent.Store, error) {
+	var check input.Check
+	check.Add(authz.Require(ctx, authz.StoreEdit, id))
+	check.Name("name", in.Name, input.MaxName)
+	check.Between("maxUnitsPerOrder", in.MaxUnitsPerOrder, 0, highestUnitsCap)
+	if in.check(&check); check.Err() != nil {
+		return nil, check.Err()
+	}
+	return s.edit(ctx, "storeUpdate", id, in, func(_ context.Context, _ *db.Tx, update *ent.StoreUpdateOne) error {
+		update.SetNillableName(in.Name).SetNillableFoldedName(input.Folded(in.Name)).SetNillableAddress(in.Address).
+			SetNillablePhone(in.Phone).SetNillableTimeZone(in.TimeZone).SetNillableMaxUnitsPerOrder(in.MaxUnitsPerOrder)
+		if in.OpeningHours != nil {
+			update.SetOpeningHours(in.OpeningHours)
+		}
+		return nil
+	})
+}
+
+// OnClose lets a higher package wind up its part of a closing store, or refuse.
+// Packages are asked from the lowest up.
+func (s *Service) OnClose(windUp func(ctx context.Context, tx *db.Tx, storeID int64) error) {
+	s.onClose = append(s.onClose, windUp)
+}
+
+// Close ends a store's trade for good. Its records stay readable.
+func (s *Service) Close(ctx context.Context, id int64) (*ent.Store, error) {
+	if err := authz.Require(ctx, authz.StoreManage, authz.Platform); err != nil {
+		return nil, err
+	}
+	return s.edit(ctx, "storeClose", id, nil, func(ctx context.Context, tx *db.Tx, update *ent.StoreUpdateOne) error {
+		update.SetClosed(true)
+		for _, windUp := range s.onClose {
+			if err := windUp(ctx, tx, id); err != nil {
+				return apperr.At(err, "id")
+			}
+		}
+		return nil
+	})
+}
+
+func (s *Service) edit(ctx context.Context, action string, id int64, detail any, change func(context.Context, *db.Tx, *ent.StoreUpdateOne) error) (*ent.Store, error) {
+	return db.Get(ctx, s.DB, func(ctx context.Context, tx *db.Tx) (*ent.Store, error) {
+		row, err := lockOpen(ctx, tx, id)
+		if err != nil {
+			return nil, apperr.At(err, "id")
+		}
+		update := row.Update()
+		if err := change(ctx, tx, update); err != nil {
+			return nil, err
+		}
+		if row, err = update.Save(ctx); err != nil {
+			return nil, err
+		}
+		s.changed(tx, id)
+		return row, audit.Record(ctx, tx, action, id, id, detail)
+	})
+}

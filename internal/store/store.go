@@ -1,0 +1,102 @@
+// Package store keeps the stores and who works in them.
+package store
+
+import (
+	"context"
+	"time"
+
+	"github.com/pet-home/pethome/ent"
+	"github.com/pet-home/pethome/ent/store"
+	"github.com/pet-home/pethome/internal/account"
+	"github.com/pet-home/pethome/internal/platform"
+	"github.com/pet-home/pethome/internal/platform/apperr"
+	"github.com/pet-home/pethome/internal/platform/cache"
+	"github.com/pet-home/pethome/internal/platform/clock"
+	"github.com/pet-home/pethome/internal/platform/db"
+	"github.com/pet-home/pethome/internal/platform/input"
+	"github.com/pet-home/pethome/internal/platform/page"
+)
+
+// Refusals about a store.
+var (
+	ErrNoStore = apperr.Missing("store", "门店")
+	ErrClosed  = apperr.New(apperr.InvalidState, "This store has closed.", "该门店已关闭。")
+)
+
+// Service keeps stores.
+type Service struct {
+	*platform.Platform
+	Records *cache.Records[*ent.Store]
+
+	accounts *account.Service
+	lists    *page.Lists
+	onClose  []func(ctx context.Context, tx *db.Tx, storeID int64) error
+}
+
+// New makes the service.
+func New(p *platform.Platform, accounts *account.Service) *Service {
+	return &Service{
+		Platform: p, accounts: accounts,
+		Records: cache.NewRecords(p.Cache, "store", func(ctx context.Context, ids []int64) (map[int64]*ent.Store, error) {
+			return Read(ctx, p.DB.Store, ids)
+		}),
+		lists: cache.NewQueries[[]int64](p.Cache, "stores"),
+	}
+}
+
+// Read finds stores in the database, for decisions that must not rest on the cache.
+func Read(ctx context.Context, stores *ent.StoreClient, ids []int64) (map[int64]*ent.Store, error) {
+	rows, err := stores.Query().Where(store.IDIn(ids...)).All(ctx)
+	return db.Index(rows, idOf), err
+}
+
+func idOf(row *ent.Store) int64 { return row.ID }
+
+// Zone is the store's time zone.
+func Zone(row *ent.Store) *time.Location {
+	zone, _ := clock.Zone(row.TimeZone) // checked when it was set
+	return zone
+}
+
+// Filter narrows the list of stores.
+type Filter struct {
+	Search *string
+	Closed *bool
+}
+
+// List pages the stores, for anyone.
+func (s *Service) List(ctx context.Context, filter Filter, r page.Request) (*page.Page[*ent.Store], error) {
+	var check input.Check
+	term := check.Term("search", filter.Search)
+	if check.Err() != nil {
+		return nil, check.Err()
+	}
+	query := s.DB.Store.Query().Where(store.Closed(input.Or(filter.Closed, false)), db.IfSet(term, store.FoldedNameContains))
+	return page.Records(ctx, r, query, page.List[*ent.Store]{
+		Records: s.Records, Sort: page.Oldest(idOf), Lists: s.lists, Owner: cache.Everyone, Filter: filter,
+	})
+}
+
+// KeepOpen refuses a store that has closed, and keeps it from closing until tx ends.
+func KeepOpen(ctx context.Context, tx *db.Tx, id int64) (*ent.Store, error) {
+	return open(tx.Store.Query().Where(store.ID(id), db.ForShare).Only(ctx))
+}
+
+func lockOpen(ctx context.Context, tx *db.Tx, id int64) (*ent.Store, error) {
+	return open(tx.Store.Query().Where(store.ID(id), db.ForUpdate).Only(ctx))
+}
+
+func open(row *ent.Store, err error) (*ent.Store, error) {
+	switch {
+	case ent.IsNotFound(err):
+		return nil, ErrNoStore
+	case err == nil && row.Closed:
+		return nil, ErrClosed
+	}
+	return row, err
+}
+
+func (s *Service) changed(tx *db.Tx, id int64) {
+	s.Records.Changed(tx, id)
+	s.lists.Changed(tx, cache.Everyone)
+}
