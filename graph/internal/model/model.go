@@ -1,0 +1,65 @@
+// Package model holds the few API types that no business package has: scalars, payloads and connections.
+// It sits under internal/ because gqlgen hides the methods of an alias that would lead out of there.
+package model
+
+import (
+	"github.com/pet-home/pethome/ent"
+	"github.com/pet-home/pethome/ent/schema/stored"
+	"github.com/pet-home/pethome/internal/account"
+	"github.com/pet-home/pethome/internal/catalog"
+	"github.com/pet-home/pethome/internal/order"
+	"github.com/pet-home/pethome/internal/platform/apperr"
+	"github.com/pet-home/pethome/internal/platform/page"
+)
+
+// Viewer stands for the signed-in person.
+type Viewer struct{ UserID int64 }
+
+// Subscription is the root type, which gqlgen would otherwise generate a file for.
+type Subscription struct{}
+
+// Payload is a mutation's result or its refusal. gqlgen.yml gives Result its name in each.
+type Payload[T any] struct {
+	Result     *T
+	UserErrors []*apperr.Error
+}
+
+// The schema's payloads.
+type (
+	DonePayload      = Payload[struct{}]
+	SessionPayload   = Payload[account.Session]
+	UserPayload      = Payload[account.User]
+	ResetCodePayload = Payload[account.ResetCode]
+	ImagePayload     = Payload[stored.Image]
+	StorePayload     = Payload[ent.Store]
+	CategoryPayload  = Payload[ent.Category]
+	ProductPayload   = Payload[catalog.Product]
+	VariantPayload   = Payload[ent.Variant]
+	PetPayload       = Payload[ent.Pet]
+	FavouritePayload = Payload[ent.Favourite]
+	OrderPayload     = Payload[order.Order]
+)
+
+// The schema's connections.
+type (
+	StoreConnection         = page.Page[*ent.Store]
+	StoreEdge               = page.Edge[*ent.Store]
+	MembershipConnection    = page.Page[*ent.Role]
+	MembershipEdge          = page.Edge[*ent.Role]
+	ProductConnection       = page.Page[*catalog.Product]
+	ProductEdge             = page.Edge[*catalog.Product]
+	StockMovementConnection = page.Page[*ent.StockMovement]
+	StockMovementEdge       = page.Edge[*ent.StockMovement]
+	PetConnection           = page.Page[*ent.Pet]
+	PetEdge                 = page.Edge[*ent.Pet]
+	FavouriteConnection     = page.Page[*ent.Favourite]
+	FavouriteEdge           = page.Edge[*ent.Favourite]
+	OrderConnection         = page.Page[*order.Order]
+	OrderEdge               = page.Edge[*order.Order]
+	WalletEntryConnection   = page.Page[*ent.Posting]
+	WalletEntryEdge         = page.Edge[*ent.Posting]
+	AuditEntryConnection    = page.Page[*ent.AuditEntry]
+	AuditEntryEdge          = page.Edge[*ent.AuditEntry]
+	JobConnection           = page.Page[*ent.Job]
+	JobEdge                 = page.Edge[*ent.Job]
+)

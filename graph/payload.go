@@ -1,0 +1,58 @@
+package graph
+
+import (
+	"context"
+
+	"github.com/99designs/gqlgen/graphql"
+
+	"github.com/pet-home/pethome/graph/generated"
+	"github.com/pet-home/pethome/graph/internal/model"
+	"github.com/pet-home/pethome/internal/platform/apperr"
+	"github.com/pet-home/pethome/internal/platform/cache"
+	"github.com/pet-home/pethome/internal/platform/db"
+	"github.com/pet-home/pethome/internal/platform/page"
+	"github.com/pet-home/pethome/internal/transport"
+)
+
+// payload puts a refusal that the caller can act on in userErrors, and lets any other error rise.
+func payload[T any](result *T, err error) (*model.Payload[T], error) {
+	if refusal := apperr.Of(err); refusal != nil && refusal.Code.Actionable() {
+		return &model.Payload[T]{UserErrors: []*apperr.Error{refusal}}, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return &model.Payload[T]{Result: result}, nil
+}
+
+func done(err error) (*model.DonePayload, error) { return payload[struct{}](nil, err) }
+
+type userErrorFields root
+
+func (r root) UserError() generated.UserErrorResolver { return userErrorFields(r) }
+
+func (userErrorFields) Field(ctx context.Context, refusal *apperr.Error) ([]string, error) {
+	mutation := graphql.GetFieldContext(ctx)
+	for mutation.Object != "Mutation" {
+		mutation = mutation.Parent
+	}
+	return transport.FieldPath(mutation, refusal), nil
+}
+
+func paging(first *int, after *string, number *int) page.Request {
+	return page.Request{First: first, After: after, Page: number}
+}
+
+// orEmpty stands in for a filter that was left out.
+func orEmpty[T any](filter *T) (value T) {
+	if filter != nil {
+		value = *filter
+	}
+	return value
+}
+
+// expect lets the records that a page's nodes refer to be loaded together.
+func expect[T, V any](ctx context.Context, p *page.Page[T], records *cache.Records[V], id func(T) int64) {
+	if p != nil {
+		records.Expect(ctx, db.Map(p.Nodes, id)...)
+	}
+}

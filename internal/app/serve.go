@@ -1,0 +1,159 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/pet-home/pethome/graph"
+	"github.com/pet-home/pethome/internal/demo"
+	"github.com/pet-home/pethome/internal/media"
+	"github.com/pet-home/pethome/internal/transport"
+	"github.com/pet-home/pethome/web"
+	"github.com/pet-home/pethome/worker"
+)
+
+const (
+	drainTimeout = 25 * time.Second
+	readyTimeout = 2 * time.Second
+)
+
+// StartServer returns once the API is being served.
+func StartServer(ctx context.Context, options Options) (*App, error) {
+	return start(ctx, options, (*App).serve)
+}
+
+// URL is the base of links to this server.
+func (a *App) URL() string { return a.options.PublicURL }
+
+func (a *App) serve(ctx context.Context) error {
+	o := &a.options
+	if o.Demo && !o.local() && o.DemoPassword == demo.Password {
+		return errors.New("other machines could reach this demo, and its password is public; set PETHOME_DEMO_PASSWORD to one of your own")
+	}
+	listener, err := o.listen()
+	if err != nil {
+		return err
+	}
+	a.stops = append(a.stops, func() error {
+		_ = listener.Close() // the HTTP server has already, if it started
+		return nil
+	})
+	if err := a.join(ctx); err != nil {
+		return err
+	}
+	watchAccess, err := a.Accounts.WatchAccess(ctx)
+	if err != nil {
+		return err
+	}
+	a.run(watchAccess, a.Accounts.SaveUses, a.Orders.Feed.Run)
+	if err := a.runServerJobs(); err != nil {
+		return err
+	}
+	if o.Demo {
+		shop := demo.Shop{Accounts: a.Accounts, Wallets: a.Wallets, Stores: a.Stores, Catalog: a.Catalog, Orders: a.Orders}
+		if err := shop.Open(ctx, o.DemoPassword); err != nil {
+			return fmt.Errorf("set up the demo: %w", err)
+		}
+	}
+	return a.serveHTTP(listener)
+}
+
+func (a *App) serveHTTP(listener net.Listener) error {
+	schema, err := graph.NewSchema(a.Services)
+	if err != nil {
+		return err
+	}
+	api := transport.New(schema, a.Accounts, append([]string{originOf(a.URL())}, a.options.AllowedOrigins...), a.Log)
+	playground := web.Playground()
+	routes := http.NewServeMux()
+	routes.Handle("/graphql", api)
+	routes.Handle("GET "+media.Path, a.Media.Files)
+	routes.Handle("GET /playground", playground)
+	routes.Handle("GET /playground/", playground)
+	routes.Handle("GET /{$}", http.RedirectHandler("playground", http.StatusFound))
+	routes.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
+	routes.HandleFunc("GET /readyz", a.reportReadiness)
+
+	server := &http.Server{
+		Handler: routes, MaxHeaderBytes: 64 << 10,
+		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 2 * time.Minute, WriteTimeout: 3 * time.Minute, IdleTimeout: 2 * time.Minute,
+	}
+	go func() {
+		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+			a.Log.Error("stopped accepting connections", "error", err)
+		}
+	}()
+	a.stops = append(a.stops, func() error {
+		ctx, cancel := context.WithTimeout(context.Background(), drainTimeout)
+		defer cancel()
+		defer api.Drain()
+		return server.Shutdown(ctx)
+	})
+	return nil
+}
+
+// reportReadiness asks only the database, since the shop goes on without Redis and RabbitMQ.
+func (a *App) reportReadiness(w http.ResponseWriter, r *http.Request) {
+	ctx, cancel := context.WithTimeout(r.Context(), readyTimeout)
+	defer cancel()
+	if a.DB.Ping(ctx) != nil {
+		http.Error(w, "the database does not answer", http.StatusServiceUnavailable)
+		return
+	}
+	_, _ = io.WriteString(w, "ok\n")
+}
+
+// runServerJobs runs every job here, or with a broker only those that it has left well overdue.
+func (a *App) runServerJobs() error {
+	if a.options.ManualJobs {
+		return nil
+	}
+	var overdue time.Duration
+	if a.options.AMQPURL != "" {
+		overdue = worker.WellOverdue
+		if _, err := a.runBroker(); err != nil {
+			return err
+		}
+	}
+	if !a.options.BrokerOnly {
+		a.run(func(ctx context.Context) { worker.Poll(ctx, a.Jobs, overdue, a.Log) })
+	}
+	return nil
+}
+
+func (a *App) runBroker() (*worker.Broker, error) {
+	broker, err := worker.NewBroker(a.options.AMQPURL, a.DB.Home.Name, a.Jobs, a.Log)
+	if err == nil {
+		a.run(broker.Publish)
+	}
+	return broker, err
+}
+
+// StartWorker returns once jobs are being taken from RabbitMQ.
+func StartWorker(ctx context.Context, options Options) (*App, error) {
+	return start(ctx, options, (*App).work)
+}
+
+func (a *App) work(ctx context.Context) error {
+	if a.options.AMQPURL == "" || a.options.RedisURL == "" {
+		return errors.New("a worker needs PETHOME_AMQP_URL for its jobs, and PETHOME_REDIS_URL to tell the servers what it changed; " +
+			"without those, the server runs the jobs itself")
+	}
+	if err := a.join(ctx); err != nil {
+		return err
+	}
+	broker, err := a.runBroker()
+	if err != nil {
+		return err
+	}
+	a.run(broker.Consume)
+	if !a.options.BrokerOnly {
+		a.run(func(ctx context.Context) { broker.Sweep(ctx, a.DB) })
+	}
+	return nil
+}

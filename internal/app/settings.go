@@ -1,0 +1,99 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/pet-home/pethome/internal/demo"
+	"github.com/pet-home/pethome/internal/platform/clock"
+)
+
+// Settings are each a flag and a PETHOME_ variable.
+type Settings struct {
+	Addr           string   `default:"127.0.0.1:8080" help:"Address to listen on."`
+	PublicURL      string   `placeholder:"URL" help:"Base of links to this server. Made from the address unless set."`
+	AllowedOrigins []string `placeholder:"ORIGIN" help:"Other sites whose pages may call the API, over HTTP or WebSocket."`
+
+	DataDir     string `placeholder:"DIR" help:"Folder for the SQLite file and uploads: pethome_data, or pethome_demo_data in the demo."`
+	DatabaseURL string `placeholder:"URL" help:"mysql://user:pass@host:3306/name. SQLite is used unless this is set."`
+	RedisURL    string `placeholder:"URL" help:"redis://host:6379. Needed to run more than one process."`
+	AMQPURL     string `name:"amqp-url" placeholder:"URL" help:"amqp://user:pass@host:5672/. Jobs then run in 'pethome worker'."`
+
+	Demo         bool   `help:"Run on sample stores and accounts."`
+	DemoPassword string `placeholder:"PASSWORD" help:"Password of the demo's accounts. Needed when the demo can be reached from other machines."`
+
+	TimeZone   string        `default:"Asia/Shanghai" help:"The platform's time zone."`
+	OrderTTL   time.Duration `default:"15m" help:"How long an order waits to be paid."`
+	SessionTTL time.Duration `default:"30m" help:"How long a token lasts from its last use."`
+}
+
+// complete checks the settings, and fills in those whose default depends on others.
+func (s *Settings) complete() error {
+	var problems []error
+	need := func(ok bool, format string, args ...any) {
+		if !ok {
+			problems = append(problems, fmt.Errorf(format, args...))
+		}
+	}
+	need(s.OrderTTL >= time.Second, "PETHOME_ORDER_TTL must be at least 1s")
+	need(s.SessionTTL >= time.Second, "PETHOME_SESSION_TTL must be at least 1s")
+	_, known := clock.Zone(s.TimeZone)
+	need(known, "PETHOME_TIME_ZONE must name a time zone such as Asia/Shanghai, not %q", s.TimeZone)
+	s.PublicURL = strings.TrimRight(s.PublicURL, "/")
+	need(s.PublicURL == "" || originOf(s.PublicURL) != "", "PETHOME_PUBLIC_URL must look like https://shop.example.com, not %q", s.PublicURL)
+	for i, origin := range s.AllowedOrigins {
+		origin = strings.TrimRight(strings.TrimSpace(origin), "/")
+		need(origin == "*" || origin != "" && origin == originOf(origin), "PETHOME_ALLOWED_ORIGINS must list origins such as https://app.example.com, not %q", origin)
+		s.AllowedOrigins[i] = origin
+	}
+	if s.DataDir == "" {
+		if s.DataDir = "pethome_data"; s.Demo {
+			s.DataDir = "pethome_demo_data"
+		}
+	}
+	if s.DemoPassword == "" {
+		s.DemoPassword = demo.Password
+	}
+	return errors.Join(problems...)
+}
+
+// originOf is empty for anything but an HTTP URL.
+func originOf(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+		return ""
+	}
+	return parsed.Scheme + "://" + parsed.Host
+}
+
+// listen opens the address, and makes the public URL from it unless one is set.
+func (s *Settings) listen() (net.Listener, error) {
+	listener, err := net.Listen("tcp", s.Addr)
+	if err != nil {
+		return nil, fmt.Errorf("%w; set PETHOME_ADDR to use another address", err)
+	}
+	if bound := listener.Addr().(*net.TCPAddr); s.PublicURL == "" {
+		if s.PublicURL = "http://" + bound.String(); bound.IP.IsUnspecified() {
+			s.PublicURL = fmt.Sprint("http://localhost:", bound.Port)
+		}
+	}
+	return listener, nil
+}
+
+// local reports that only this machine can reach the server. Behind a proxy, the public URL says otherwise.
+func (s *Settings) local() bool {
+	loopback := func(address string) bool {
+		parsed, err := url.Parse(address)
+		if err != nil {
+			return false
+		}
+		ip, _ := netip.ParseAddr(parsed.Hostname())
+		return ip.IsLoopback() || parsed.Hostname() == "localhost"
+	}
+	return loopback("http://"+s.Addr) && (s.PublicURL == "" || loopback(s.PublicURL))
+}

@@ -1,0 +1,103 @@
+// Package demo fills a database with sample stores, through the same services that the API uses.
+package demo
+
+import (
+	"context"
+	"crypto/rand"
+	"slices"
+
+	"github.com/pet-home/pethome/ent/counter"
+	"github.com/pet-home/pethome/ent/user"
+	"github.com/pet-home/pethome/internal/account"
+	"github.com/pet-home/pethome/internal/catalog"
+	"github.com/pet-home/pethome/internal/order"
+	"github.com/pet-home/pethome/internal/platform/authz"
+	"github.com/pet-home/pethome/internal/platform/db"
+	"github.com/pet-home/pethome/internal/store"
+	"github.com/pet-home/pethome/internal/wallet"
+)
+
+// Password is the accounts' password while only this machine can reach the demo.
+const Password = "pethome-demo"
+
+// Accounts are the nicknames that a visitor can sign in with.
+var Accounts = []string{"admin", "manager", "staff", "customer"}
+
+const seededCounter = "demo"
+
+// Shop is the services that the samples are made through.
+type Shop struct {
+	Accounts *account.Service
+	Wallets  *wallet.Service
+	Stores   *store.Service
+	Catalog  *catalog.Service
+	Orders   *order.Service
+}
+
+// Open adds the samples once, and gives the accounts this password each time. Every step passes over
+// what is already there, so a start that was interrupted is finished by the next.
+func (shop Shop) Open(ctx context.Context, password string) error {
+	database := shop.Accounts.DB
+	return database.Exclusively(ctx, seededCounter, func(ctx context.Context) error {
+		s := &seeder{Shop: shop, password: password}
+		seeded, err := database.Counter.Query().Where(counter.Name(seededCounter)).Exist(ctx)
+		if err != nil {
+			return err
+		}
+		if seeded {
+			return s.resetPasswords(ctx)
+		}
+		if err := s.seed(ctx); err != nil {
+			return err
+		}
+		return database.Tx(ctx, func(ctx context.Context, tx *db.Tx) error {
+			_, err := tx.Next(ctx, seededCounter)
+			return err
+		})
+	})
+}
+
+type seeder struct {
+	Shop
+	password string
+}
+
+// resetPasswords keeps the public password from living on in a demo that has since been exposed.
+// The accounts are the first four made, whatever visitors have renamed them to.
+func (s *seeder) resetPasswords(ctx context.Context) error {
+	ids, err := s.Accounts.DB.User.Query().Order(user.ByID()).Limit(len(Accounts)).IDs(ctx)
+	for i := 0; i < len(ids) && err == nil; i++ {
+		err = s.Accounts.EnsurePassword(authz.AsOperator(ctx), ids[i], s.password)
+	}
+	return err
+}
+
+// as acts as a sample person, who is created when first needed.
+func (s *seeder) as(ctx context.Context, nickname string) (context.Context, error) {
+	id, err := s.person(ctx, nickname)
+	return authz.With(ctx, &authz.Caller{UserID: id, Reload: s.Accounts.Grants}), err
+}
+
+func (s *seeder) person(ctx context.Context, nickname string) (int64, error) {
+	password := s.password
+	if !slices.Contains(Accounts, nickname) {
+		password = rand.Text()
+	}
+	person, err := s.Accounts.ByNickname(ctx, nickname)
+	switch {
+	case err != nil:
+		return 0, err
+	case person != nil:
+		return person.ID, nil
+	case nickname == "admin":
+		if person, err = s.Accounts.CreateAdmin(authz.AsOperator(ctx), nickname, password); err != nil {
+			return 0, err
+		}
+		return person.ID, nil
+	}
+	session, err := s.Accounts.SignUp(ctx, account.SignUpInput{Nickname: nickname, Password: password}, "demo set-up")
+	if err != nil {
+		return 0, err
+	}
+	return session.UserID, nil
+}

@@ -1,0 +1,81 @@
+package transport
+
+import (
+	"crypto/sha256"
+	"slices"
+	"time"
+
+	"github.com/maypok86/otter/v2"
+
+	"github.com/pet-home/pethome/internal/platform/apperr"
+	"github.com/pet-home/pethome/internal/platform/authz"
+	"github.com/pet-home/pethome/internal/platform/reads"
+)
+
+const (
+	responseBytes    = 64 << 20
+	responseLifetime = time.Minute
+)
+
+// responses keeps whole answers to queries, each for as long as the cache keys that it was built
+// from stay unchanged. Nobody lists those keys: the request's log has them.
+type responses struct {
+	kept *otter.Cache[responseKey, *response]
+}
+
+type responseKey struct {
+	request  [sha256.Size]byte
+	method   string
+	language apperr.Language
+	// These are set for an answer that consulted the caller.
+	private              bool
+	sessionID, accessSeq int64
+}
+
+func (k responseKey) privateTo(caller *authz.Caller) responseKey {
+	if k.private = true; caller != nil {
+		k.sessionID, k.accessSeq = caller.SessionID, caller.AccessSeq
+	}
+	return k
+}
+
+type response struct {
+	body     []byte
+	private  bool
+	versions []reads.Version
+	until    time.Time
+}
+
+func newResponses() *responses {
+	return &responses{otter.Must(&otter.Options[responseKey, *response]{
+		MaximumWeight:    responseBytes,
+		Weigher:          func(_ responseKey, r *response) uint32 { return uint32(256 + len(r.body) + 16*cap(r.versions)) },
+		ExpiryCalculator: otter.ExpiryWriting[responseKey, *response](responseLifetime),
+	})}
+}
+
+func (rs *responses) get(key responseKey, caller *authz.Caller) *response {
+	if shared := rs.current(key); shared != nil {
+		return shared
+	}
+	return rs.current(key.privateTo(caller))
+}
+
+func (rs *responses) current(key responseKey) *response {
+	r, ok := rs.kept.GetIfPresent(key)
+	if !ok || !r.until.IsZero() && time.Now().After(r.until) || slices.ContainsFunc(r.versions, func(v reads.Version) bool { return !v.Current() }) {
+		return nil
+	}
+	return r
+}
+
+func (rs *responses) keep(key responseKey, caller *authz.Caller, r *response, log *reads.Log) {
+	var keepable bool
+	if r.versions, r.until, keepable = log.Keepable(); !keepable {
+		return
+	}
+	if r.private {
+		key = key.privateTo(caller)
+	}
+	rs.kept.Set(key, r)
+}

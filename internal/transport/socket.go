@@ -1,0 +1,216 @@
+package transport
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/gorilla/websocket"
+
+	"github.com/pet-home/pethome/internal/platform/apperr"
+	"github.com/pet-home/pethome/internal/platform/authz"
+)
+
+const (
+	initTimeout  = 3 * time.Second
+	writeTimeout = 10 * time.Second
+	closeTimeout = time.Second
+	pingInterval = 25 * time.Second
+	idleTimeout  = 3 * pingInterval
+)
+
+// Close codes of graphql-transport-ws, which the legacy protocol gets too.
+const (
+	closeBadMessage  = 4400
+	closeTooEarly    = 4401
+	closeSignedOut   = 4403
+	closeSubprotocol = 4406
+	closeInitTimeout = 4408
+	closeDuplicateID = 4409
+	closeSecondInit  = 4429
+)
+
+// protocol names the messages in which the two subprotocols differ.
+type protocol struct{ name, subscribe, next, stop, keepAlive string }
+
+var (
+	modern = protocol{name: "graphql-transport-ws", subscribe: "subscribe", next: "next", stop: "complete"}
+	legacy = protocol{name: "graphql-ws", subscribe: "start", next: "data", stop: "stop", keepAlive: "ka"}
+)
+
+type message struct {
+	Type    string          `json:"type"`
+	ID      string          `json:"id"`
+	Payload json.RawMessage `json:"payload"`
+}
+
+// socket has one goroutine that reads, and one for each running operation.
+type socket struct {
+	*Handler
+	protocol
+	conn    *websocket.Conn
+	headers http.Header
+	ctx     context.Context // ends when the socket starts to close
+	cancel  context.CancelFunc
+	closing sync.Once
+	writing sync.Mutex
+
+	// The reader sets these once, at connection_init.
+	ready    bool
+	language apperr.Language
+	opener   *authz.Caller
+
+	mu         sync.Mutex
+	operations map[string]*running
+	latest     *authz.Caller // the roles that the watcher last reported
+}
+
+func (h *Handler) serveSocket(w http.ResponseWriter, r *http.Request) {
+	conn, err := h.upgrader.Upgrade(w, r, nil)
+	if err != nil {
+		return // the upgrader has replied
+	}
+	s := &socket{Handler: h, protocol: modern, conn: conn, headers: r.Header, operations: map[string]*running{}}
+	s.ctx, s.cancel = context.WithCancel(context.Background())
+	if conn.Subprotocol() == legacy.name {
+		s.protocol = legacy
+	}
+	admitted := h.sockets.add(s)
+	if !admitted {
+		s.close(websocket.CloseGoingAway, "The server is stopping")
+	} else if conn.Subprotocol() == "" {
+		s.close(closeSubprotocol, "Subprotocol not acceptable")
+	}
+	// Returning frees the HTTP server's buffers, and a stack that has grown.
+	go func() {
+		s.read()
+		if admitted {
+			h.sockets.remove(s)
+		}
+	}()
+}
+
+func (s *socket) read() {
+	defer s.conn.Close()
+	defer s.cancel()
+	s.conn.SetReadLimit(maxBody)
+	heard := func(string) error { return s.conn.SetReadDeadline(time.Now().Add(idleTimeout)) }
+	s.conn.SetPongHandler(heard)
+	impatience := time.AfterFunc(initTimeout, func() { s.close(closeInitTimeout, "Connection initialisation timeout") })
+	defer impatience.Stop()
+	for heard("") == nil {
+		_, text, err := s.conn.ReadMessage()
+		if err != nil {
+			return
+		}
+		var m message
+		if json.Unmarshal(text, &m) != nil {
+			s.close(closeBadMessage, "Invalid message")
+		} else if m.Type == "connection_init" {
+			impatience.Stop()
+		}
+		if s.ctx.Err() == nil {
+			s.handle(m)
+		}
+	}
+}
+
+func (s *socket) handle(m message) {
+	switch m.Type {
+	case "connection_init":
+		s.initialise(m.Payload)
+	case s.subscribe:
+		s.start(m)
+	case s.stop:
+		s.finish(m.ID, nil)
+	case "ping":
+		s.send("pong", "", m.Payload)
+	case "pong":
+	case "connection_terminate":
+		s.close(websocket.CloseNormalClosure, "")
+	default:
+		s.close(closeBadMessage, "Invalid message")
+	}
+}
+
+func (s *socket) initialise(payload json.RawMessage) {
+	if s.ready {
+		s.close(closeSecondInit, "Too many initialisation requests")
+		return
+	}
+	// These keys match in any letter case, and default to the handshake's headers.
+	given := struct {
+		Authorization  string
+		AcceptLanguage string `json:"Accept-Language"`
+	}{s.headers.Get("Authorization"), s.headers.Get("Accept-Language")}
+	if len(payload) > 0 && json.Unmarshal(payload, &given) != nil {
+		s.close(closeBadMessage, "Invalid message")
+		return
+	}
+	opener, err := s.authenticate(s.ctx, given.Authorization)
+	if err != nil {
+		s.refuse(err)
+		return
+	}
+	s.ready, s.opener, s.language = true, opener, apperr.Negotiate(given.AcceptLanguage)
+	if opener != nil {
+		s.sessions.Watch(s.ctx, opener, s.accessChanged)
+	}
+	s.send("connection_ack", "", nil)
+	s.ping()
+}
+
+// refuse closes a socket whose caller could not be let in.
+func (s *socket) refuse(err error) {
+	if apperr.Of(err) != nil {
+		s.close(closeSignedOut, "Forbidden")
+		return
+	}
+	s.present(s.ctx, err)
+	s.close(websocket.CloseTryAgainLater, "Try again later")
+}
+
+// ping keeps proxies from dropping a quiet socket, and finds peers that have vanished.
+func (s *socket) ping() {
+	if s.keepAlive != "" {
+		s.send(s.keepAlive, "", nil)
+	}
+	time.AfterFunc(pingInterval, func() {
+		if s.ctx.Err() == nil && s.conn.WriteControl(websocket.PingMessage, nil, time.Now().Add(writeTimeout)) == nil {
+			s.ping()
+		}
+	})
+}
+
+func (s *socket) send(kind, id string, payload []byte) {
+	text := []byte(`{"type":"` + kind + `"`)
+	if id != "" {
+		quoted, _ := json.Marshal(id) // a string always encodes
+		text = slices.Concat(text, []byte(`,"id":`), quoted)
+	}
+	if len(payload) > 0 {
+		text = slices.Concat(text, []byte(`,"payload":`), payload)
+	}
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	if s.ctx.Err() != nil {
+		return
+	}
+	if s.conn.SetWriteDeadline(time.Now().Add(writeTimeout)) != nil || s.conn.WriteMessage(websocket.TextMessage, append(text, '}')) != nil {
+		s.close(websocket.CloseTryAgainLater, "Too slow")
+	}
+}
+
+// close never blocks. The peer gets a moment to answer, so that it reads the code and not a reset.
+func (s *socket) close(code int, reason string) {
+	s.closing.Do(func() {
+		s.cancel()
+		go func() {
+			_ = s.conn.WriteControl(websocket.CloseMessage, websocket.FormatCloseMessage(code, reason), time.Now().Add(closeTimeout))
+			time.AfterFunc(closeTimeout, func() { _ = s.conn.Close() })
+		}()
+	})
+}

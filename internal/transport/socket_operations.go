@@ -1,0 +1,146 @@
+package transport
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/gorilla/websocket"
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+
+	"github.com/pet-home/pethome/internal/platform/apperr"
+	"github.com/pet-home/pethome/internal/platform/authz"
+	"github.com/pet-home/pethome/internal/platform/reads"
+	"github.com/pet-home/pethome/internal/platform/stream"
+)
+
+const maxOperations = 100
+
+var errTooManyOperations = tooLarge("operations on one socket", "个操作（单个连接）", maxOperations)
+
+// running is an operation on a socket.
+type running struct {
+	caller *authz.Caller
+	cancel context.CancelFunc
+}
+
+// start sets a subscription up before the next message is read, so a client that has had its next
+// ping answered knows that it will miss nothing.
+func (s *socket) start(m message) {
+	params, err := parseJSON(m.Payload)
+	switch {
+	case !s.ready:
+		s.close(closeTooEarly, "Unauthorized")
+		return
+	case err != nil || m.ID == "":
+		s.close(closeBadMessage, "Invalid message")
+		return
+	}
+	op := new(running)
+	if s.opener != nil {
+		if op.caller, err = s.sessions.Resume(s.ctx, s.opener); err != nil {
+			s.refuse(err)
+			return
+		}
+	}
+	ctx := stream.WithCutOff(callerContext(s.ctx, op.caller, s.language), func() { s.close(websocket.CloseTryAgainLater, "Too slow") })
+	ctx, op.cancel = context.WithCancel(ctx)
+	var prepared *graphql.OperationContext
+	if err = s.register(m.ID, op); err == nil {
+		prepared, err = s.prepare(ctx, params, s.headers)
+	}
+	if err != nil {
+		s.fail(m.ID, op, s.explain(ctx, err))
+		return
+	}
+	next, ctx := s.executor.DispatchOperation(ctx, prepared)
+	if prepared.Operation.Operation == ast.Subscription {
+		go s.relay(ctx, m.ID, op, next)
+	} else if s.sockets.beginWork() {
+		go func() {
+			defer s.sockets.working.Done()
+			s.relay(ctx, m.ID, op, next)
+		}()
+	}
+}
+
+func (s *socket) register(id string, op *running) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.operations[id] != nil {
+		s.close(closeDuplicateID, "Subscriber already exists")
+		return errTooManyOperations // unsent, since the socket is closing
+	}
+	s.operations[id] = op
+	if s.latest != nil && s.latest.AccessSeq > op.caller.AccessSeq {
+		op.caller.Regrant(s.latest.Grants) // the roles changed while the caller was being let in
+	}
+	if len(s.operations) > maxOperations {
+		return errTooManyOperations
+	}
+	return nil
+}
+
+func (s *socket) relay(ctx context.Context, id string, op *running, next graphql.ResponseHandler) {
+	for {
+		eventCtx, _ := reads.Start(ctx)
+		result := next(eventCtx)
+		switch {
+		case ctx.Err() != nil:
+			return
+		case result == nil:
+			if s.finish(id, op) {
+				s.send("complete", id, nil)
+			}
+			return
+		case len(result.Data) == 0:
+			s.fail(id, op, result.Errors)
+			return
+		}
+		s.send(s.next, id, encode(result))
+	}
+}
+
+// finish ends the operation with this id, and reports whether it was still running. When op is
+// given, a later operation that has reused the id is left alone.
+func (s *socket) finish(id string, op *running) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	current := s.operations[id]
+	if current == nil || op != nil && op != current {
+		return false
+	}
+	delete(s.operations, id)
+	current.cancel()
+	return true
+}
+
+func (s *socket) fail(id string, op *running, errs gqlerror.List) {
+	if !s.finish(id, op) {
+		return
+	}
+	var payload any = errs
+	if s.protocol == legacy {
+		payload = errs[0]
+	}
+	encoded, _ := json.Marshal(payload) // errors always encode
+	s.send("error", id, encoded)
+}
+
+// accessChanged closes the socket of an ended session, and ends operations that have lost a permission.
+func (s *socket) accessChanged(current *authz.Caller) {
+	if current == nil {
+		s.close(closeSignedOut, "Forbidden")
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.latest = current
+	for id, op := range s.operations {
+		if current.AccessSeq > op.caller.AccessSeq && !op.caller.Regrant(current.Grants) {
+			op.cancel()
+			go s.fail(id, op, s.explain(apperr.WithLanguage(s.ctx, s.language), authz.ErrForbidden))
+		}
+	}
+}

@@ -1,0 +1,80 @@
+// Package transport carries GraphQL over HTTP and WebSocket: it authenticates, applies the limits,
+// keeps whole responses and gives every error a code.
+package transport
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/99designs/gqlgen/graphql/executor"
+	"github.com/gorilla/websocket"
+	"github.com/rs/cors"
+
+	"github.com/pet-home/pethome/internal/platform/authz"
+)
+
+// Sessions lets callers in.
+type Sessions interface {
+	Authenticate(ctx context.Context, token string) (*authz.Caller, error)
+	Resume(ctx context.Context, opener *authz.Caller) (*authz.Caller, error)
+	Watch(ctx context.Context, caller *authz.Caller, notify func(*authz.Caller))
+}
+
+// Handler serves one schema.
+type Handler struct {
+	http.Handler
+
+	schema    graphql.ExecutableSchema
+	executor  *executor.Executor
+	sessions  Sessions
+	log       *slog.Logger
+	documents *documents
+	responses *responses
+	upgrader  websocket.Upgrader
+	sockets   *sockets
+}
+
+// New makes a handler that browsers may call from the server's own pages and from these origins,
+// of which there must be at least one.
+func New(schema graphql.ExecutableSchema, sessions Sessions, origins []string, log *slog.Logger) *Handler {
+	h := &Handler{
+		schema: schema, executor: executor.New(schema), sessions: sessions, log: log,
+		documents: newDocuments(schema.Schema()), responses: newResponses(), sockets: newSockets(),
+	}
+	h.executor.SetErrorPresenter(h.present)
+	h.executor.SetRecoverFunc(recovered)
+
+	allowed := cors.New(cors.Options{AllowedOrigins: origins, AllowedHeaders: []string{"*"}, MaxAge: 7200})
+	h.upgrader = websocket.Upgrader{
+		Subprotocols:   []string{modern.name, legacy.name},
+		ReadBufferSize: 1024, WriteBufferSize: 1024,
+		CheckOrigin: func(r *http.Request) bool {
+			origin, err := url.Parse(r.Header.Get("Origin"))
+			return err == nil && (origin.String() == "" || strings.EqualFold(origin.Host, r.Host) || allowed.OriginAllowed(r))
+		},
+	}
+	h.Handler = allowed.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if websocket.IsWebSocketUpgrade(r) {
+			h.serveSocket(w, r)
+		} else {
+			h.serveRequest(w, r)
+		}
+	}))
+	return h
+}
+
+// authenticate returns no caller, and no error, for empty credentials.
+func (h *Handler) authenticate(ctx context.Context, credentials string) (*authz.Caller, error) {
+	if credentials == "" {
+		return nil, nil
+	}
+	scheme, token, _ := strings.Cut(credentials, " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return nil, authz.ErrSignedOut
+	}
+	return h.sessions.Authenticate(ctx, strings.TrimSpace(token))
+}

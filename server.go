@@ -1,0 +1,24 @@
+// Command pethome runs Pet Home, a GraphQL API for pet stores.
+package main
+
+//go:generate go tool gqlgen generate
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/pet-home/pethome/internal/app"
+)
+
+func main() {
+	app.TuneMemory()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal ends the process without draining
+	if err := app.Main(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr); err != nil {
+		fmt.Fprintln(os.Stderr, "pethome:", err)
+		os.Exit(1)
+	}
+}
