@@ -52,6 +52,7 @@ type Options struct {
 type App struct {
 	graph.Services
 	options Options
+	address string
 	stops   []func() error
 }
 

@@ -30,6 +30,9 @@ func StartServer(ctx context.Context, options Options) (*App, error) {
 // URL is the base of links to this server.
 func (a *App) URL() string { return a.options.PublicURL }
 
+// Address is where this server listens, as an HTTP URL.
+func (a *App) Address() string { return a.address }
+
 func (a *App) serve(ctx context.Context) error {
 	o := &a.options
 	if o.Demo && !o.local() && o.DemoPassword == demo.Password {
@@ -39,6 +42,7 @@ func (a *App) serve(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	a.address = "http://" + listener.Addr().String()
 	a.stops = append(a.stops, func() error {
 		_ = listener.Close() // the HTTP server has already, if it started
 		return nil
