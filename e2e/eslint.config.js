@@ -1,0 +1,26 @@
+// Paths are from the repository's root, where `npm run lint` starts ESLint.
+
+import js from "@eslint/js";
+import globals from "globals";
+
+const libraries = { GraphiQL: "readonly", React: "readonly", ReactDOM: "readonly", graphqlWs: "readonly" };
+
+export default [
+  { ignores: ["web/playground/lib/"] },
+  js.configs.recommended,
+  { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
+  { files: ["e2e/**/*.js", "web/*.mjs"], languageOptions: { globals: globals.nodeBuiltin } },
+  {
+    files: ["web/playground/*.js"],
+    languageOptions: { globals: { ...globals.browser, ...libraries } },
+    rules: {
+      "no-restricted-properties": [
+        "error",
+        ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({
+          property,
+          message: "Use textContent, so that people's text stays text.",
+        })),
+      ],
+    },
+  },
+];

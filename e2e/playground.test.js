@@ -1,0 +1,118 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { signIn } from "./support/api.js";
+import { Tab, startBrowser } from "./support/playground.js";
+import { startServer } from "./support/server.js";
+
+/**
+ * Defines a test with a server and a browser of its own. Any console error or outside request fails it.
+ * @param {string} name
+ * @param {Record<string, string>} settings
+ * @param {(openTab: (nickname?: string) => Promise<Tab>, url: string) => Promise<void>} steps
+ */
+function scenario(name, settings, steps) {
+  test(name, { timeout: 120_000 }, async (t) => {
+    const url = await startServer(t, settings);
+    const browser = await startBrowser(t, url);
+    await steps(async (nickname) => {
+      const tab = await Tab.open(browser);
+      if (nickname) await tab.signIn(nickname);
+      return tab;
+    }, url);
+    assert.deepEqual(browser.problems, []);
+  });
+}
+
+/**
+ * Runs a ready operation that must succeed, and returns its first field.
+ * @param {Tab} tab
+ * @param {string} name
+ * @returns {Promise<any>}
+ */
+async function succeed(tab, name) {
+  const { data, errors } = await tab.run(name);
+  assert.equal(errors, undefined);
+  const [field] = Object.values(data);
+  assert.deepEqual(field.userErrors ?? [], []);
+  return field;
+}
+
+/**
+ * @param {Tab} watcher
+ * @param {{id: string, status: string}} order
+ */
+function arrival(watcher, { id, status }) {
+  return watcher.result(({ newestFirst }) =>
+    newestFirst.some((/** @type {any} */ { data }) => data.orderUpdated.id === id && data.orderUpdated.status === status),
+  );
+}
+
+scenario("a newcomer buys cat food and a kitten while the manager watches", {}, async (openTab) => {
+  const customer = await openTab();
+  assert.ok((await succeed(customer, "Browse")).nodes.length > 0);
+  await customer.signIn("customer");
+  const manager = await openTab("manager");
+  assert.match((await manager.run("WatchOrders")).status, /Listening/);
+
+  const food = (await succeed(customer, "BuyCatFood")).order;
+  assert.equal(food.status, "PAID");
+  assert.match(food.lines[0].name, /Cat Food/);
+  await arrival(manager, { id: (await succeed(customer, "OrderKitten")).order.id, status: "UNPAID" });
+  await arrival(manager, { id: (await succeed(customer, "Pay")).order.id, status: "PAID" });
+  await arrival(manager, food);
+
+  const titles = await customer.page.getByRole("tab").allTextContents();
+  await customer.page.reload();
+  assert.equal((await succeed(customer, "Me")).user.nickname, "customer");
+  assert.deepEqual(await customer.page.getByRole("tab").allTextContents(), titles);
+});
+
+scenario("the back office's operations run as they stand", {}, async (openTab) => {
+  await succeed(await openTab("staff"), "Restock");
+  await succeed(await openTab("admin"), "TopUp");
+});
+
+scenario("idle and duplicated tabs outlive a short token", { PETHOME_SESSION_TTL: "3s" }, async (openTab) => {
+  const customer = await openTab("customer");
+  const copy = await customer.duplicate();
+  const manager = await openTab("manager");
+  let sockets = 0;
+  manager.page.on("websocket", () => sockets++);
+  await manager.run("WatchOrders");
+
+  await sleep(8_000);
+  await arrival(manager, (await succeed(customer, "BuyCatFood")).order);
+  assert.equal(sockets, 1);
+  assert.equal((await succeed(copy, "Me")).user.nickname, "customer");
+
+  await customer.page.goto("about:blank");
+  await copy.page.close();
+  await sleep(4_000);
+  await customer.page.goBack();
+  assert.equal((await succeed(customer, "Me")).user.nickname, "customer");
+});
+
+scenario("a session ended elsewhere stops the subscription and asks to sign in", {}, async (openTab, url) => {
+  const manager = await openTab("manager");
+  await manager.run("WatchOrders");
+
+  const elsewhere = await signIn(url, "manager");
+  const { viewer } = await elsewhere.ask("{ viewer { sessions { id current } } }");
+  for (const { id, current } of viewer.sessions) {
+    if (!current) await elsewhere.ask("mutation ($id: ID!) { sessionEnd(id: $id) { userErrors { message } } }", { id });
+  }
+  await manager.result(({ status }) => status.includes("session has ended"));
+  await manager.signIn("manager");
+});
+
+scenario("a known device signs in while strangers have locked the nickname", {}, async (openTab, url) => {
+  const tab = await openTab("customer");
+  await tab.signOut();
+  for (let i = 0; i < 3; i++) await assert.rejects(signIn(url, "customer", "a wrong guess"));
+  await assert.rejects(signIn(url, "customer"));
+
+  await tab.submitSignIn("customer", "a slip of the finger");
+  await tab.page.locator("#problem:not(:empty)").waitFor();
+  await tab.signIn("customer");
+});
