@@ -1,17 +1,10 @@
 package apitest
 
 import (
-	"context"
-	"crypto/rand"
-	"database/sql"
-	"errors"
-	"net/url"
 	"os"
-	"strings"
 	"testing"
 	"time"
 
-	"github.com/go-sql-driver/mysql"
 	amqp "github.com/rabbitmq/amqp091-go"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -44,31 +37,16 @@ func NeedsServices(t *testing.T) {
 	}
 }
 
-// scratchDatabase never touches the database in the URL, only its server.
 func scratchDatabase(t *testing.T) string {
 	t.Helper()
 	address := os.Getenv("PETHOME_DATABASE_URL")
 	if address == "" {
 		return ""
 	}
-	config, err := db.MySQLConfig(address)
+	scratch, drop, err := db.CreateScratch(t.Context(), address)
 	require.NoError(t, err)
-	config.DBName = ""
-	connector, err := mysql.NewConnector(config)
-	require.NoError(t, err)
-	server := sql.OpenDB(connector)
-	server.SetMaxIdleConns(0)
-	name := "pethome_test_" + strings.ToLower(rand.Text())
-	_, err = server.ExecContext(t.Context(), "CREATE DATABASE "+name)
-	require.NoError(t, err)
-	t.Cleanup(func() {
-		_, err := server.ExecContext(context.Background(), "DROP DATABASE "+name)
-		assert.NoError(t, errors.Join(err, server.Close()))
-	})
-	scratch, err := url.Parse(address)
-	require.NoError(t, err)
-	scratch.Path = "/" + name
-	return scratch.String()
+	t.Cleanup(func() { assert.NoError(t, drop()) })
+	return scratch
 }
 
 // deleteQueues cleans up after a test that used the broker. Redis keys expire by themselves.

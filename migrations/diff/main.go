@@ -1,37 +1,36 @@
 // Command diff writes the migrations that bring both databases up to ent/schema, or nothing when
-// they are already there. It replays the existing ones in a scratch database on a MySQL server.
+// they are already there. It replays the existing ones in a scratch database, on the MySQL server of
+// PETHOME_DATABASE_URL or else the local one.
 package main
 
 import (
+	"cmp"
 	"context"
-	"crypto/rand"
 	"database/sql"
 	"errors"
-	"flag"
 	"fmt"
 	"log"
+	"os"
 	"text/template"
 
 	atlas "ariga.io/atlas/sql/migrate"
 	"entgo.io/ent/dialect"
 	entsql "entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/schema"
-	_ "github.com/go-sql-driver/mysql"
-	_ "modernc.org/sqlite"
 
 	"github.com/pet-home/pethome/ent/migrate"
+	"github.com/pet-home/pethome/internal/platform/db"
 )
 
 func main() {
-	server := flag.String("mysql", "root@tcp(127.0.0.1:3306)/", "DSN of a server where a scratch database can be made")
-	flag.Parse()
-	if flag.NArg() != 1 {
-		log.Fatal("usage: go run ./migrations/diff [-mysql DSN] NAME")
+	if len(os.Args) != 2 {
+		log.Fatal("usage: go run ./migrations/diff NAME")
 	}
-	ctx, name := context.Background(), flag.Arg(0)
+	ctx, name := context.Background(), os.Args[1]
+	server := cmp.Or(os.Getenv("PETHOME_DATABASE_URL"), "mysql://root@127.0.0.1:3306/")
 	err := errors.Join(
 		diff(ctx, name, "sqlite", dialect.SQLite, "file:scratch?mode=memory&cache=shared&_pragma=foreign_keys(1)"),
-		diffMySQL(ctx, name, *server),
+		diffMySQL(ctx, name, server),
 	)
 	if err != nil {
 		log.Fatal(err)
@@ -39,18 +38,15 @@ func main() {
 }
 
 func diffMySQL(ctx context.Context, name, server string) error {
-	admin, err := sql.Open("mysql", server)
+	scratch, drop, err := db.CreateScratch(ctx, server)
 	if err != nil {
 		return err
 	}
-	defer admin.Close()
-	scratch := "pethome_diff_" + rand.Text()
-	if _, err := admin.ExecContext(ctx, "CREATE DATABASE "+scratch); err != nil {
-		return err
+	config, err := db.MySQLConfig(scratch)
+	if err == nil {
+		err = diff(ctx, name, "mysql", dialect.MySQL, config.FormatDSN())
 	}
-	err = diff(ctx, name, "mysql", dialect.MySQL, server+scratch)
-	_, dropErr := admin.ExecContext(ctx, "DROP DATABASE "+scratch)
-	return errors.Join(err, dropErr)
+	return errors.Join(err, drop())
 }
 
 // diff serves one database, whose driver has the same name as its folder.

@@ -1,0 +1,99 @@
+version: "2"
+
+linters:
+  default: standard
+  enable: [bodyclose, depguard, errorlint, gocritic, nilerr, revive, rowserrcheck, unconvert, unparam]
+  settings:
+    # Imports run one way: each layer may use the standard library, other modules and the layers below it.
+    depguard:
+      rules:
+        leaves:
+          files: ["**/internal/platform/id/**", "**/internal/platform/money/**", "!$test"]
+          list-mode: lax
+          deny: &ours [{pkg: github.com/pet-home/pethome, desc: imports run one way}]
+        platform:
+          files: ["**/internal/platform/**", "**/internal/transport/**", "**/worker/**", "!$test"]
+          list-mode: lax
+          deny: *ours
+          allow:
+            - github.com/pet-home/pethome/ent
+            - github.com/pet-home/pethome/internal/platform
+            - github.com/pet-home/pethome/migrations
+        media:
+          files: ["**/internal/media/**", "!$test"]
+          list-mode: lax
+          deny: *ours
+          allow:
+            - github.com/pet-home/pethome/ent
+            - github.com/pet-home/pethome/internal/platform
+            - github.com/pet-home/pethome/internal/media/photo
+        account:
+          files: ["**/internal/account/**", "!$test"]
+          list-mode: lax
+          deny: *ours
+          allow:
+            - github.com/pet-home/pethome/ent
+            - github.com/pet-home/pethome/internal/platform
+            - github.com/pet-home/pethome/internal/media
+        wallet-store:
+          files: ["**/internal/wallet/**", "**/internal/store/**", "!$test"]
+          list-mode: lax
+          deny: *ours
+          allow:
+            - github.com/pet-home/pethome/ent
+            - github.com/pet-home/pethome/internal/platform
+            - github.com/pet-home/pethome/internal/media
+            - github.com/pet-home/pethome/internal/account
+        catalog-payment:
+          files: ["**/internal/catalog/**", "**/internal/payment/**", "!$test"]
+          list-mode: lax
+          deny: *ours
+          allow:
+            - github.com/pet-home/pethome/ent
+            - github.com/pet-home/pethome/internal/platform
+            - github.com/pet-home/pethome/internal/media
+            - github.com/pet-home/pethome/internal/account
+            - github.com/pet-home/pethome/internal/wallet
+            - github.com/pet-home/pethome/internal/store
+        order:
+          files: ["**/internal/order/**", "!$test"]
+          list-mode: lax
+          deny: *ours
+          allow:
+            - github.com/pet-home/pethome/ent
+            - github.com/pet-home/pethome/internal/platform
+            - github.com/pet-home/pethome/internal/media
+            - github.com/pet-home/pethome/internal/account
+            - github.com/pet-home/pethome/internal/wallet
+            - github.com/pet-home/pethome/internal/store
+            - github.com/pet-home/pethome/internal/catalog
+            - github.com/pet-home/pethome/internal/payment
+        report:
+          files: ["**/internal/report/**", "!$test"]
+          list-mode: lax
+          deny: *ours
+          allow:
+            - github.com/pet-home/pethome/ent
+            - github.com/pet-home/pethome/internal/platform
+            - github.com/pet-home/pethome/internal/media
+            - github.com/pet-home/pethome/internal/account
+            - github.com/pet-home/pethome/internal/wallet
+            - github.com/pet-home/pethome/internal/store
+            - github.com/pet-home/pethome/internal/catalog
+            - github.com/pet-home/pethome/internal/payment
+            - github.com/pet-home/pethome/internal/order
+  exclusions:
+    generated: strict
+    presets: [std-error-handling]
+    rules:
+      # Methods that implement a generated interface are described by the schema.
+      - {path: ^(graph|ent/schema)/, linters: [revive], text: "exported: exported method"}
+
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports: {local-prefixes: [github.com/pet-home/pethome]}
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
