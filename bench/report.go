@@ -70,7 +70,7 @@ func (b *bench) row(label string, w workload) []string {
 
 func (f figure) String() string {
 	if f.failed {
-		return number(f.value) + " (with failures)"
+		return strings.TrimSpace(number(f.value) + " (failed)")
 	}
 	return number(f.value)
 }
@@ -88,7 +88,7 @@ func number(value float64) string {
 	case value == 0:
 		return ""
 	case value < 1:
-		return fmt.Sprintf("%.2f", value)
+		return fmt.Sprintf("%.2g", value)
 	case value < 100:
 		return fmt.Sprintf("%.1f", value)
 	}

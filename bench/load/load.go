@@ -37,7 +37,7 @@ type Plan struct {
 type Result struct {
 	PerSecond float64
 	P50, P99  time.Duration
-	// Failure is nil unless an operation failed, warm-up included.
+	// Failure is nil unless an operation failed, warm-up included, or none was timed.
 	Failure error
 }
 
@@ -104,6 +104,8 @@ func summarise(tallies []tally, duration time.Duration) (r Result) {
 		slices.Sort(latencies)
 		r.PerSecond = float64(n) / duration.Seconds()
 		r.P50, r.P99 = latencies[n/2], latencies[n*99/100]
+	} else if r.Failure == nil {
+		r.Failure = errors.New("no operation ended in the timed part; it needs to be longer")
 	}
 	return r
 }
