@@ -1,0 +1,77 @@
+package order_test
+
+import (
+	"strconv"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
+
+	"github.com/pet-home/pethome/internal/apitest"
+)
+
+type V = apitest.V
+
+const deadline = 15 * time.Minute
+
+// scene is a store with ten bags of food at ¥19.90, and a buyer with ¥100.
+type scene struct {
+	*apitest.Shop
+	t     *testing.T
+	store apitest.Store
+	food  apitest.Product
+	buyer *apitest.Client
+}
+
+func newScene(t *testing.T) scene {
+	t.Helper()
+	t.Parallel()
+	shop := apitest.New(t, apitest.LongSessions)
+	store := shop.NewStore()
+	return scene{shop, t, store, store.AddProduct("Cat food", "19.90", 10), shop.Buyer("100.00")}
+}
+
+// stock reads the database, since a cache may lag behind what another server did.
+func (s scene) stock(p apitest.Product) int {
+	s.t.Helper()
+	id, err := strconv.ParseInt(p.VariantID, 10, 64)
+	require.NoError(s.t, err)
+	row, err := s.DB.Variant.Get(s.t.Context(), id)
+	require.NoError(s.t, err)
+	return row.Stock
+}
+
+// either is the client on the first server for an even turn, and on the other for an odd one.
+func (s scene) either(c *apitest.Client, turn int) *apitest.Client {
+	if turn%2 == 1 {
+		return c.On(s.Other())
+	}
+	return c
+}
+
+// change runs a mutation, such as `petDelete(id: $id)`, about one record.
+func change(c *apitest.Client, call, id string) apitest.Reply {
+	return c.Do(`mutation($id: ID!) { `+call+` {`+apitest.Errors+`} }`, V{"id": id})
+}
+
+func pay(c *apitest.Client, id string) apitest.Reply { return payOnce(c, id, nil) }
+
+func payOnce(c *apitest.Client, id string, key any) apitest.Reply {
+	return c.Do(`mutation($id: ID!, $key: String) { orderPay(id: $id, method: WALLET, idempotencyKey: $key) {
+		payment { id method status amount } `+apitest.OrderFields+`} }`, V{"id": id, "key": key})
+}
+
+func cancel(c *apitest.Client, id string) apitest.Reply {
+	return c.Do(`mutation($id: ID!) { orderCancel(id: $id) {`+apitest.OrderFields+`} }`, V{"id": id})
+}
+
+func read(c *apitest.Client, id, fields string) gjson.Result {
+	return c.Do(`query($id: ID!) { order(id: $id) { `+fields+` } }`, V{"id": id}).OK()
+}
+
+func status(c *apitest.Client, id string) string { return read(c, id, "status").Get("status").String() }
+
+func petStatus(c *apitest.Client, id string) string {
+	return c.Do(`query($id: ID!) { pet(id: $id) { status } }`, V{"id": id}).OK().Get("status").String()
+}

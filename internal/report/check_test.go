@@ -1,0 +1,54 @@
+package report_test
+
+import (
+	"context"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/pet-home/pethome/internal/apitest"
+	"github.com/pet-home/pethome/internal/platform/db"
+)
+
+func TestCheck_NamesEachCorruptedRecord(t *testing.T) {
+	shop := apitest.New(t)
+	store, buyer := shop.NewStore(), shop.Buyer("100.00")
+	food, sold, held := store.AddProduct("Cat food", "10.00", 10), store.AddPet("Sold", "20.00"), store.AddPet("Held", "20.00")
+	paid := buyer.Buy(food.Line(2), apitest.V{"petId": sold}).OrderID()
+	unpaid := buyer.Hold(food.Line(1), apitest.V{"petId": held}).OrderID()
+	ids := strings.NewReplacer("$buyer", buyer.ID, "$paid", paid, "$unpaid", unpaid,
+		"$product", food.ID, "$variant", food.VariantID, "$sold", sold, "$held", held)
+
+	for _, c := range []struct{ table, column, good, bad, where, finding string }{
+		{"wallets", "balance", "6000", "6001", "id = $buyer", "wallet $buyer holds 6001 fen, but its postings add up to 6000"},
+		{"wallets", "balance", "6000", "-1", "id = $buyer", "wallet $buyer holds -1 fen, which is below 0"},
+		{"wallets", "entries", "3", "4", "id = $buyer", "wallet $buyer counts 4 entries, but has 3"},
+		{"postings", "amount", "10000", "0", "kind = 'ADJUSTMENT'", "moves 0 fen, which is not above 0"},
+		{"postings", "wallet_balance", "8000", "1", "subject = 'GOODS'", "shows a balance of 1 fen, but those up to it add up to 8000"},
+		{"postings", "order_id", "$paid", "0", "subject = 'PET'", "order $paid should have been paid 4000 fen, but its postings add up to 2000"},
+		{"payments", "amount", "4000", "1", "order_id = $paid", "order $paid should have been paid 4000 fen, but its payments add up to 1"},
+		{"orders", "total", "3000", "1", "id = $unpaid", "order $unpaid totals 1 fen, but its lines add up to 3000"},
+		{"orders", "status", "'UNPAID'", "'PAID'", "id = $unpaid", "order $unpaid has 0 payment times, but its status calls for 1"},
+		{"orders", "status", "'UNPAID'", "'EXPIRED'", "id = $unpaid", "order $unpaid has taken 1 units of stock, but should hold 0"},
+		{"jobs", "subject_id", "$unpaid", "1", "kind = 'order.expire'", "order $unpaid is unpaid with 0 jobs to expire it"},
+		{"variants", "stock", "7", "8", "id = $variant", "variant $variant has 8 in stock, but its movements add up to 7"},
+		{"variants", "stock", "7", "-1", "id = $variant", "variant $variant has -1 in stock, which is below 0"},
+		{"products", "price", "1000", "1", "id = $product", "product $product costs 1 fen, but its cheapest variant costs 1000"},
+		{"products", "in_stock", "1", "0", "id = $product", "product $product has in_stock 0, but its variants call for 1"},
+		{"pets", "status", "'HELD'", "'AVAILABLE'", "id = $held", "pet $held is marked as held by 0 orders, but is in 1 unpaid ones"},
+		{"pets", "status", "'SOLD'", "'AVAILABLE'", "id = $sold", "pet $sold is marked as sold to 0 orders, but is in 1 paid ones"},
+	} {
+		set := func(value string) {
+			require.NoError(t, shop.DB.Tx(t.Context(), func(ctx context.Context, tx *db.Tx) error {
+				_, err := tx.ExecContext(ctx, ids.Replace("UPDATE "+c.table+" SET "+c.column+" = "+value+" WHERE "+c.where))
+				return err
+			}))
+		}
+		set(c.bad)
+		assert.Contains(t, strings.Join(shop.Findings(), "\n"), ids.Replace(c.finding))
+		set(c.good)
+		require.Empty(t, shop.Findings(), "after repairing: %s", c.finding)
+	}
+}
