@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"slices"
 
+	"github.com/pet-home/pethome/ent"
 	"github.com/pet-home/pethome/ent/counter"
 	"github.com/pet-home/pethome/ent/user"
 	"github.com/pet-home/pethome/internal/account"
@@ -23,7 +24,8 @@ const Password = "pethome-demo"
 // Accounts are the nicknames that a visitor can sign in with.
 var Accounts = []string{"admin", "manager", "staff", "customer"}
 
-const seededCounter = "demo"
+// A counter under this prefix holds each account's id, once the samples are complete.
+const accountCounter = "demo-account-"
 
 // Shop is the services that the samples are made through.
 type Shop struct {
@@ -38,22 +40,19 @@ type Shop struct {
 // what is already there, so a start that was interrupted is finished by the next.
 func (shop Shop) Open(ctx context.Context, password string) error {
 	database := shop.Accounts.DB
-	return database.Exclusively(ctx, seededCounter, func(ctx context.Context) error {
+	return database.Exclusively(ctx, "demo", func(ctx context.Context) error {
 		s := &seeder{Shop: shop, password: password}
-		seeded, err := database.Counter.Query().Where(counter.Name(seededCounter)).Exist(ctx)
-		if err != nil {
-			return err
+		ids, err := database.Counter.Query().Where(counter.NameHasPrefix(accountCounter)).All(ctx)
+		if err == nil && len(ids) == 0 {
+			if err = s.seed(ctx); err == nil {
+				ids, err = s.noteAccounts(ctx)
+			}
 		}
-		if seeded {
-			return s.resetPasswords(ctx)
+		// The public password must not live on in a demo that has since been exposed.
+		for i := 0; i < len(ids) && err == nil; i++ {
+			err = s.Accounts.EnsurePassword(authz.AsOperator(ctx), ids[i].Value, password)
 		}
-		if err := s.seed(ctx); err != nil {
-			return err
-		}
-		return database.Tx(ctx, func(ctx context.Context, tx *db.Tx) error {
-			_, err := tx.Next(ctx, seededCounter)
-			return err
-		})
+		return err
 	})
 }
 
@@ -62,14 +61,17 @@ type seeder struct {
 	password string
 }
 
-// resetPasswords keeps the public password from living on in a demo that has since been exposed.
-// The accounts are the first four made, whatever visitors have renamed them to.
-func (s *seeder) resetPasswords(ctx context.Context) error {
-	ids, err := s.Accounts.DB.User.Query().Order(user.ByID()).Limit(len(Accounts)).IDs(ctx)
-	for i := 0; i < len(ids) && err == nil; i++ {
-		err = s.Accounts.EnsurePassword(authz.AsOperator(ctx), ids[i], s.password)
-	}
-	return err
+// noteAccounts keeps the accounts' ids, since visitors can rename them.
+func (s *seeder) noteAccounts(ctx context.Context) ([]*ent.Counter, error) {
+	return db.Get(ctx, s.Accounts.DB, func(ctx context.Context, tx *db.Tx) ([]*ent.Counter, error) {
+		people, err := tx.User.Query().Where(user.FoldedNicknameIn(Accounts...)).All(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return db.Insert(ctx, tx.Counter.CreateBulk, db.Map(people, func(person *ent.User) *ent.CounterCreate {
+			return tx.Counter.Create().SetID(tx.NewID()).SetName(accountCounter + person.FoldedNickname).SetValue(person.ID)
+		}))
+	})
 }
 
 // as acts as a sample person, who is created when first needed.

@@ -40,10 +40,7 @@ func (s *seeder) seed(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := s.firstPurchase(admin); err != nil {
-		return err
-	}
-	return s.resetPasswords(ctx)
+	return s.firstPurchase(admin)
 }
 
 // done also accepts what an earlier, interrupted start had made.
