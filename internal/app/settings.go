@@ -40,6 +40,8 @@ func (s *Settings) complete() error {
 			problems = append(problems, fmt.Errorf(format, args...))
 		}
 	}
+	// An empty address would open a random port to every network.
+	need(s.Addr != "", "PETHOME_ADDR is empty; unset it, or give an address such as 127.0.0.1:8080")
 	need(s.OrderTTL >= time.Second, "PETHOME_ORDER_TTL must be at least 1s")
 	need(s.SessionTTL >= time.Second, "PETHOME_SESSION_TTL must be at least 1s")
 	_, known := clock.Zone(s.TimeZone)
