@@ -1,0 +1,169 @@
+package graph_test
+
+import (
+	"bytes"
+	"context"
+	"image"
+	"image/png"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"github.com/vektah/gqlparser/v2/ast"
+
+	"github.com/pet-home/pethome/ent"
+	"github.com/pet-home/pethome/internal/apitest"
+	"github.com/pet-home/pethome/internal/platform/db"
+)
+
+// cast is a person in each role, and a stranger whose records they aim at.
+type cast struct {
+	*apitest.Shop
+	t        *testing.T
+	people   map[string]*apitest.Client
+	stranger *apitest.Client
+	home     apitest.Store
+}
+
+func newCast(t *testing.T) *cast {
+	t.Helper()
+	shop := apitest.New(t)
+	home, other := shop.NewStore(), shop.NewStore()
+	c := &cast{Shop: shop, t: t, home: home, stranger: shop.Buyer("1000.00"), people: map[string]*apitest.Client{
+		"customer": shop.Customer(), "staff": home.Hire(), "manager": home.Manager, "admin": shop.Admin(),
+		"otherStaff": other.Hire(), "otherManager": other.Manager,
+	}}
+	for _, person := range c.people {
+		shop.Admin().Adjust(person, "1000.00", shop.Name("key")).OK()
+	}
+	c.people["guest"] = shop.Guest()
+	return c
+}
+
+// newStore opens, when first asked, another store of the same manager and staff.
+func (c *cast) newStore() func() apitest.Store {
+	return sync.OnceValue(func() apitest.Store {
+		store := c.home
+		store.ID = c.asAdmin(`storeCreate(input: {name: "Store", managerId: "`+store.Manager.ID+`"})`, "store.id")
+		c.hire(store, c.people["staff"])
+		return store
+	})
+}
+
+func (c *cast) hire(store apitest.Store, person *apitest.Client) string {
+	c.asAdmin(`staffAdd(storeId: "`+store.ID+`", userId: "`+person.ID+`")`, "store.id")
+	return person.ID
+}
+
+// asAdmin requires a mutation to succeed, and returns the value at a path such as "store.id".
+func (c *cast) asAdmin(call, path string) string {
+	object, field, _ := strings.Cut(path, ".")
+	return c.Admin().Do(`mutation { ` + call + ` { ` + object + ` { ` + field + ` } ` + apitest.Errors + `} }`).OK().Get(path).String()
+}
+
+// attempt is one role's try at one call.
+type attempt struct {
+	*cast
+	// owner is the caller, or the stranger in place of a guest, who can own nothing.
+	owner *apitest.Client
+	store func() apitest.Store
+}
+
+var placeholder = regexp.MustCompile(`\$\w+`)
+
+func (c *cast) try(role string, store func() apitest.Store, field rootField, call string) apitest.Reply {
+	caller := c.people[role]
+	a := attempt{c, caller, store}
+	if role == "guest" {
+		a.owner = c.stranger
+	}
+	// Some calls end a session, or change a password.
+	defer c.signInAgain(a.owner)
+	defer c.signInAgain(c.stranger)
+
+	body := "{" + placeholder.ReplaceAllStringFunc(call, func(name string) string {
+		if name == "$file" {
+			return name
+		}
+		require.Contains(c.t, samples, name)
+		return strconv.Quote(samples[name](a))
+	}) + field.selection + "}"
+
+	switch {
+	case strings.Contains(call, "$file"):
+		var picture bytes.Buffer
+		require.NoError(c.t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 2, 2))))
+		return caller.Upload("mutation($file: Upload!)"+body, picture.Bytes())
+	case field.operation == ast.Subscription:
+		socket := caller.Subscribe("subscription" + body)
+		a.stir()
+		return socket.Next()
+	}
+	return caller.Do(string(field.operation) + body)
+}
+
+func (c *cast) signInAgain(person *apitest.Client) {
+	if person.Do(`{ viewer { __typename } }`).Code() != "" {
+		*person = *person.Session(person.SignIn(person.Nickname, apitest.Password))
+	}
+}
+
+// stir causes an event on every kind of subscription, both the owner's and the store's.
+func (a attempt) stir() { a.owner.Buy(a.product().Line(1)).OK() }
+
+func (a attempt) product() apitest.Product { return a.store().AddProduct("Cat food", "1.00", 5) }
+
+func (a attempt) pet() string { return a.store().AddPet("Tangyuan", "1.00") }
+
+func (a attempt) parkedJob() string {
+	job, err := db.Get(a.t.Context(), a.DB, func(ctx context.Context, tx *db.Tx) (*ent.Job, error) {
+		return tx.Job.Create().SetID(tx.NewID()).SetKind("sample").SetSubjectID(1).SetRunAt(tx.Now()).SetParked(true).Save(ctx)
+	})
+	require.NoError(a.t, err)
+	return strconv.FormatInt(job.ID, 10)
+}
+
+func sessionOf(person *apitest.Client) string {
+	return person.Do(`{ viewer { sessions { id } } }`).OK().Get("sessions.0.id").String()
+}
+
+// samples make what a call's $names stand for, anew for each attempt where it could be used up.
+var samples = map[string]func(attempt) string{
+	"$unique":       func(a attempt) string { return a.Name("unique") },
+	"$password":     func(attempt) string { return apitest.Password },
+	"$stranger":     func(a attempt) string { return a.stranger.ID },
+	"$strangerName": func(a attempt) string { return a.stranger.Nickname },
+	"$newcomer":     func(a attempt) string { return a.Customer().ID },
+	"$refreshToken": func(a attempt) string { return a.Customer().RefreshToken },
+	"$session":      func(a attempt) string { return sessionOf(a.stranger) },
+	"$ownSession":   func(a attempt) string { return sessionOf(a.owner) },
+	"$resetCode": func(a attempt) string {
+		return a.asAdmin(`userResetCodeIssue(id: "`+a.stranger.ID+`")`, "resetCode.code")
+	},
+
+	"$store": func(a attempt) string { return a.store().ID },
+	"$hired": func(a attempt) string { return a.hire(a.store(), a.Customer()) },
+	"$category": func(a attempt) string {
+		return a.asAdmin(`categoryCreate(input: {name: "`+a.Name("category")+`"})`, "category.id")
+	},
+	"$product": func(a attempt) string { return a.product().ID },
+	"$delistedProduct": func(a attempt) string {
+		return a.asAdmin(`productUpdate(id: "`+a.product().ID+`", input: {listed: false})`, "product.id")
+	},
+	"$variant": func(a attempt) string { return a.product().VariantID },
+	"$secondVariant": func(a attempt) string {
+		return a.asAdmin(`variantCreate(productId: "`+a.product().ID+`", input: {sku: "`+a.Name("sku")+`", price: "2.00", stock: 0})`, "variant.id")
+	},
+	"$pet": attempt.pet,
+	"$delistedPet": func(a attempt) string {
+		return a.asAdmin(`petUpdate(id: "`+a.pet()+`", input: {listed: false})`, "pet.id")
+	},
+
+	// One buyer could hold only five unpaid orders.
+	"$order":     func(a attempt) string { return a.Buyer("1.00").Hold(a.product().Line(1)).OrderID() },
+	"$ownOrder":  func(a attempt) string { return a.owner.Hold(a.product().Line(1)).OrderID() },
+	"$parkedJob": attempt.parkedJob,
+}

@@ -1,0 +1,172 @@
+package graph_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/vektah/gqlparser/v2/ast"
+)
+
+// Who gets through. Everyone else must be refused, or be shown null.
+const (
+	anyone   = "guest " + signedIn
+	signedIn = "customer otherStaff otherManager " + staff
+	anyStaff = "otherStaff otherManager " + staff
+	staff    = "staff " + managers
+	managers = "manager " + admins
+	admins   = "admin"
+	nobody   = ""
+)
+
+// access has a line or more for each root field: who gets through, and a valid call.
+// Each $name is a record of one store, or of a stranger; see samples.
+var access = []struct{ allowed, call string }{
+	{signedIn, `viewer`},
+	{signedIn, `userByNickname(nickname: $strangerName)`},
+	{admins, `account(userId: $stranger)`},
+	{anyone, `signUp(input: {nickname: $unique, password: $password})`},
+	{anyone, `signIn(input: {nickname: $strangerName, password: $password})`},
+	{anyone, `sessionRefresh(refreshToken: $refreshToken)`},
+	{signedIn, `signOut`},
+	{signedIn, `sessionEnd(id: $ownSession)`},
+	{nobody, `sessionEnd(id: $session)`},
+	{signedIn, `profileUpdate(input: {bio: "Hello"})`},
+	{signedIn, `avatarUpload(file: $file)`},
+	{signedIn, `passwordChange(input: {currentPassword: $password, newPassword: $password})`},
+	{anyone, `passwordReset(input: {nickname: $strangerName, code: $resetCode, newPassword: $password})`},
+	{admins, `userUnlock(id: $stranger)`},
+	{admins, `userResetCodeIssue(id: $stranger)`},
+	{admins, `userBan(id: $newcomer, reason: "spam")`},
+	{admins, `userUnban(id: $stranger)`},
+	{signedIn, `pictureUpload(file: $file)`},
+
+	{anyone, `stores`},
+	{anyone, `store(id: $store)`},
+	{managers, `staff(storeId: $store)`},
+	{admins, `storeCreate(input: {name: $unique, managerId: $stranger})`},
+	{managers, `storeUpdate(id: $store, input: {name: $unique})`},
+	{admins, `storeClose(id: $store)`},
+	{admins, `managerAppoint(storeId: $store, userId: $newcomer)`},
+	{managers, `staffAdd(storeId: $store, userId: $newcomer)`},
+	{managers, `staffRemove(storeId: $store, userId: $hired)`},
+
+	{anyone, `categories`},
+	{anyone, `products(filter: {storeId: $store})`},
+	{staff, `products(filter: {storeId: $store, listing: ANY})`},
+	{anyone, `product(id: $product)`},
+	{staff, `product(id: $delistedProduct)`},
+	{staff, `stockMovements(variantId: $variant)`},
+	{admins, `categoryCreate(input: {name: $unique})`},
+	{admins, `categoryUpdate(id: $category, input: {name: $unique})`},
+	{admins, `categoryDelete(id: $category)`},
+	{managers, `productCreate(input: {storeId: $store, name: "Hay", variants: [{sku: $unique, price: "9.00", stock: 1}]})`},
+	{staff, `productUpdate(id: $product, input: {listed: false})`},
+	{managers, `productUpdate(id: $product, input: {name: $unique})`},
+	{managers, `productDelete(id: $product)`},
+	{managers, `variantCreate(productId: $product, input: {sku: $unique, price: "9.00", stock: 1})`},
+	{managers, `variantUpdate(id: $variant, input: {price: "9.00"})`},
+	{managers, `variantDelete(id: $secondVariant)`},
+	{staff, `stockReceive(input: {variantId: $variant, quantity: 1, reason: "delivered"})`},
+	{staff, `stockWriteOff(input: {variantId: $variant, quantity: 1, reason: "torn"})`},
+
+	{anyone, `pets(filter: {storeId: $store})`},
+	{staff, `pets(filter: {storeId: $store, listing: ANY})`},
+	{anyone, `pet(id: $pet)`},
+	{staff, `pet(id: $delistedPet)`},
+	{managers, `petCreate(input: {storeId: $store, name: "Bean", species: DOG, price: "9.00"})`},
+	{staff, `petUpdate(id: $pet, input: {listed: false})`},
+	{managers, `petUpdate(id: $pet, input: {price: "9.00"})`},
+	{managers, `petDelete(id: $pet)`},
+	{signedIn, `favouriteAdd(itemId: $product)`},
+	{signedIn, `favouriteRemove(itemId: $product)`},
+
+	{signedIn, `order(id: $ownOrder)`},
+	{staff, `order(id: $order)`},
+	{anyStaff, `orders`},
+	{staff, `orders(filter: {storeId: $store})`},
+	{signedIn, `orderPlace(input: {lines: [{variantId: $variant}], payWith: WALLET})`},
+	{signedIn, `orderPay(id: $ownOrder, method: WALLET)`},
+	{nobody, `orderPay(id: $order, method: WALLET)`},
+	{signedIn, `orderCancel(id: $ownOrder)`},
+	{managers, `orderCancel(id: $order)`},
+	{signedIn, `orderUpdated`},
+	{staff, `orderUpdated(storeId: $store)`},
+	{admins, `walletAdjust(userId: $stranger, amount: "1.00", reason: "gift", idempotencyKey: $unique)`},
+
+	{admins, `auditLog(filter: {storeId: $store})`},
+	{admins, `parkedJobs`},
+	{admins, `jobRetry(id: $parkedJob)`},
+}
+
+func TestAccess_TableCoversExactlyTheRootFields(t *testing.T) {
+	var inSchema, inTable []string
+	for name := range rootFields(t) {
+		inSchema = append(inSchema, name)
+	}
+	for _, entry := range access {
+		inTable = append(inTable, fieldOf(entry.call))
+	}
+	slices.Sort(inTable)
+	assert.ElementsMatch(t, inSchema, slices.Compact(inTable), "list A is the schema, list B the table")
+}
+
+func TestAccess_EachFieldLetsInOnlyItsRoles(t *testing.T) {
+	fields, cast := rootFields(t), newCast(t)
+	for _, entry := range access {
+		field, ok := fields[fieldOf(entry.call)]
+		if !ok {
+			continue // the test above names it
+		}
+		store := cast.newStore()
+		// The admin comes last, and so may close the store.
+		for _, role := range strings.Fields(anyone) {
+			reply := cast.try(role, store, field, entry.call)
+			code := reply.Code()
+			shown := code == "" && reply.Get("data.@values.0").Value() != nil
+			switch {
+			case slices.Contains(strings.Fields(entry.allowed), role):
+				assert.True(t, shown, "%s should get through %s: %s", role, entry.call, reply.Body)
+			case code == "":
+				assert.False(t, shown, "%s got through %s", role, entry.call)
+			case role == "guest":
+				assert.Equal(t, "UNAUTHENTICATED", code, "guest in %s: %s", entry.call, reply.Body)
+			default:
+				assert.Contains(t, []string{"FORBIDDEN", "NOT_FOUND"}, code, "%s in %s: %s", role, entry.call, reply.Body)
+			}
+		}
+	}
+}
+
+func fieldOf(call string) string {
+	name, _, _ := strings.Cut(call, "(")
+	return name
+}
+
+// rootField is what it takes to write an operation around a call.
+type rootField struct {
+	operation ast.Operation
+	selection string
+}
+
+func rootFields(t *testing.T) map[string]rootField {
+	t.Helper()
+	schema, fields := servedSchema(t), map[string]rootField{}
+	for operation, root := range map[ast.Operation]*ast.Definition{ast.Query: schema.Query, ast.Mutation: schema.Mutation, ast.Subscription: schema.Subscription} {
+		for _, field := range root.Fields {
+			if strings.HasPrefix(field.Name, "__") {
+				continue
+			}
+			var selection string
+			if result := schema.Types[field.Type.Name()]; result.Fields.ForName("userErrors") != nil {
+				selection = "{ userErrors { code message } }"
+			} else if result.IsCompositeType() {
+				selection = "{ __typename }"
+			}
+			assert.NotContains(t, fields, field.Name, "the table could not tell two root fields of one name apart")
+			fields[field.Name] = rootField{operation, selection}
+		}
+	}
+	return fields
+}
