@@ -8,7 +8,6 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/parser"
 	"github.com/vektah/gqlparser/v2/validator"
-	"github.com/vektah/gqlparser/v2/validator/rules"
 )
 
 // The caches are bounded by bytes of query text. A parsed query takes about 30 times as much.
@@ -52,7 +51,7 @@ func (d *documents) get(query string) (*ast.QueryDocument, error) {
 	if err := checkShape(doc); err != nil {
 		return nil, err
 	}
-	if problems := validator.ValidateWithRules(d.schema, doc, rules.NewDefaultRules()); len(problems) > 0 {
+	if problems := validator.ValidateWithRules(d.schema, doc, validationRules()); len(problems) > 0 {
 		return nil, invalidDocument(problems[:min(len(problems), maxProblems)])
 	}
 	d.parsed.Set(query, doc)

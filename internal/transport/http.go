@@ -109,7 +109,7 @@ func (h *Handler) answer(w http.ResponseWriter, r *http.Request, language apperr
 	}
 
 	ctx, log := reads.Start(callerContext(r.Context(), caller, language))
-	next, ctx := h.executor.DispatchOperation(ctx, op)
+	next, ctx := h.dispatch(ctx, op)
 	result := next(ctx)
 	if result == nil {
 		return nil, ctx.Err()

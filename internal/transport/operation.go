@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"reflect"
 	"slices"
@@ -25,7 +26,7 @@ func decodeJSON(text []byte, into any) error {
 	if err := decoder.Decode(into); err != nil {
 		return err
 	}
-	if decoder.More() {
+	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
 		return errors.New("more follows the JSON value")
 	}
 	return nil
@@ -56,7 +57,33 @@ func (h *Handler) prepare(ctx context.Context, params *graphql.RawParams, header
 	if cost(op.Operation.SelectionSet, op.Variables, 0) > maxCost {
 		return nil, errTooDear
 	}
+	// The validator counts neither aliases nor @skip.
+	if root := op.Operation; root.Operation == ast.Subscription && len(graphql.CollectFields(op, root.SelectionSet, []string{"Subscription"})) != 1 {
+		return nil, apperr.New(apperr.InvalidInput, "A subscription selects exactly one field.", "订阅须且只能选择一个字段。")
+	}
 	return op, nil
+}
+
+// dispatch starts an operation. gqlgen recovers only inside fields, and on a socket any other panic
+// would end the process.
+func (h *Handler) dispatch(ctx context.Context, op *graphql.OperationContext) (next graphql.ResponseHandler, inner context.Context) {
+	fault := func(cause any) *graphql.Response {
+		return &graphql.Response{Errors: h.explain(ctx, recovered(ctx, cause))}
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			next, inner = graphql.OneShot(fault(cause)), ctx
+		}
+	}()
+	unguarded, inner := h.executor.DispatchOperation(ctx, op)
+	return func(ctx context.Context) (result *graphql.Response) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				result = fault(cause)
+			}
+		}()
+		return unguarded(ctx)
+	}, inner
 }
 
 func (h *Handler) variables(operation *ast.OperationDefinition, given map[string]any) (values map[string]any, err error) {

@@ -54,7 +54,7 @@ func (s *socket) start(m message) {
 		s.fail(m.ID, op, s.explain(ctx, err))
 		return
 	}
-	next, ctx := s.executor.DispatchOperation(ctx, prepared)
+	next, ctx := s.dispatch(ctx, prepared)
 	if prepared.Operation.Operation == ast.Subscription {
 		go s.relay(ctx, m.ID, op, next)
 	} else if s.sockets.beginWork() {
