@@ -7,9 +7,10 @@ package cache
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"hash/maphash"
 	"math/rand/v2"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -135,8 +136,6 @@ func (c *Cache) fetch(ctx context.Context, from source, keys ...key) ([]*entry, 
 	return entries, nil
 }
 
-var errAbandoned = errors.New("cache: the load did not finish")
-
 // rebuild loads the keys that nobody here is loading yet, and returns an entry to wait on for each.
 func (c *Cache) rebuild(ctx context.Context, from source, keys []key) []*entry {
 	entries := make([]*entry, len(keys))
@@ -158,13 +157,22 @@ func (c *Cache) rebuild(ctx context.Context, from source, keys []key) []*entry {
 		return entries
 	}
 
-	err := errAbandoned
-	defer func() { c.finish(mine, err); close(ready) }()
 	// Other readers wait for this load, so it outlives the request that began it.
 	ctx, cancel := context.WithTimeout(reads.Unlogged(context.WithoutCancel(ctx)), loadTimeout)
 	defer cancel()
-	err = c.fill(ctx, from, mine)
+	c.finish(mine, c.fillSafely(ctx, from, mine))
+	close(ready)
 	return entries
+}
+
+// fillSafely reports a panic as an error, since in a background reload it would end the process.
+func (c *Cache) fillSafely(ctx context.Context, from source, entries []*entry) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	return c.fill(ctx, from, entries)
 }
 
 func (c *Cache) finish(entries []*entry, err error) {

@@ -1,0 +1,153 @@
+package cache_test
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/pet-home/pethome/internal/apitest"
+	"github.com/pet-home/pethome/internal/platform/cache"
+	"github.com/pet-home/pethome/internal/platform/db"
+	"github.com/pet-home/pethome/internal/platform/reads"
+)
+
+// row stands in for the database: every id has its one value.
+type row struct {
+	value, loads atomic.Int64
+	afterRead    atomic.Pointer[func()] // runs once
+}
+
+func (r *row) on(server *apitest.Server) *cache.Records[int64] {
+	return cache.NewRecords(server.Cache, "rows", func(_ context.Context, ids []int64) (map[int64]int64, error) {
+		r.loads.Add(1)
+		found := map[int64]int64{}
+		for _, id := range ids {
+			found[id] = r.value.Load()
+		}
+		if call := r.afterRead.Swap(nil); call != nil {
+			(*call)()
+		}
+		return found, nil
+	})
+}
+
+func read(t *testing.T, records *cache.Records[int64], id int64) int64 {
+	t.Helper()
+	value, err := records.Get(t.Context(), id)
+	assert.NoError(t, err)
+	return value
+}
+
+// soon allows several tries, since a busy machine can stall the bus, which rightly empties the cache.
+func soon(t *testing.T, holds func() bool) {
+	t.Helper()
+	require.Eventually(t, holds, apitest.Patience, 20*time.Millisecond)
+}
+
+// awaitCaching returns once reading id costs no load.
+func (r *row) awaitCaching(t *testing.T, records *cache.Records[int64], id int64) {
+	t.Helper()
+	soon(t, func() bool {
+		before := r.loads.Load()
+		read(t, records, id)
+		return r.loads.Load() == before
+	})
+}
+
+func TestCache_ManyReadersOnManyServersShareOneLoad(t *testing.T) {
+	t.Parallel()
+	shop, id := apitest.New(t), int64(0)
+	var source row
+	source.value.Store(7)
+	tables := []*cache.Records[int64]{source.on(shop.Server), source.on(shop.Other())}
+
+	soon(t, func() bool {
+		id++
+		source.loads.Store(0)
+		var asking, done sync.WaitGroup
+		asking.Add(40)
+		source.afterRead.Store(new(asking.Wait))
+		for i := range 40 {
+			done.Go(func() {
+				asking.Done()
+				assert.EqualValues(t, 7, read(t, tables[i%2], id))
+			})
+		}
+		done.Wait()
+		return source.loads.Load() == 1
+	})
+}
+
+func TestCache_SlowReaderCannotPutBackAnOldValue(t *testing.T) {
+	t.Parallel()
+	shop := apitest.New(t)
+	var source row
+	reader, writer := source.on(shop.Server), source.on(shop.Other())
+	source.afterRead.Store(new(func() {
+		source.value.Store(1)
+		writer.Forget(t.Context(), 1)
+	}))
+
+	assert.EqualValues(t, 0, read(t, reader, 1), "the read began before the change")
+
+	assert.EqualValues(t, 1, read(t, writer, 1))
+	soon(t, func() bool { return read(t, reader, 1) == 1 })
+}
+
+func TestCache_ChangeShowsEverywhereOnceCommitted(t *testing.T) {
+	t.Parallel()
+	shop := apitest.New(t)
+	var source row
+	here, there := source.on(shop.Server), source.on(shop.Other())
+	source.awaitCaching(t, there, 1)
+
+	require.NoError(t, shop.DB.Tx(t.Context(), func(_ context.Context, tx *db.Tx) error {
+		here.Changed(tx, 1)
+		assert.EqualValues(t, 0, read(t, here, 1))
+		source.value.Store(1)
+		return nil
+	}))
+
+	assert.EqualValues(t, 1, read(t, here, 1))
+	soon(t, func() bool { return read(t, there, 1) == 1 })
+}
+
+func TestCache_ExpectedRecordsComeInOneLoad(t *testing.T) {
+	t.Parallel()
+	var source row
+	records := source.on(apitest.New(t).Server)
+	ctx, _ := reads.Start(t.Context())
+
+	soon(t, func() bool {
+		before := source.loads.Load()
+		first := before*3 + 1
+		records.Expect(ctx, first, first+1, first+2)
+		for id := range int64(3) {
+			_, err := records.Get(ctx, first+id)
+			assert.NoError(t, err)
+		}
+		return source.loads.Load() == before+1
+	})
+}
+
+func TestCache_FailedLoadIsNotKept(t *testing.T) {
+	t.Parallel()
+	answers := cache.NewQueries[int](apitest.New(t).Cache, "answers")
+	for failure, load := range map[string]func(context.Context) (int, error){
+		"away":   func(context.Context) (int, error) { return 0, errors.New("away") },
+		"broken": func(context.Context) (int, error) { panic("broken") },
+	} {
+		_, err := answers.Get(t.Context(), 1, failure, load)
+		require.ErrorContains(t, err, failure)
+
+		answer, err := answers.Get(t.Context(), 1, failure, func(context.Context) (int, error) { return 42, nil })
+		require.NoError(t, err)
+		assert.Equal(t, 42, answer)
+	}
+}

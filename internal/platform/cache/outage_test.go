@@ -1,0 +1,91 @@
+package cache_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/pet-home/pethome/internal/apitest"
+)
+
+// severable is a shop, and a second server that can be cut off from Redis.
+type severable struct {
+	*apitest.Shop
+	far   *apitest.Server
+	proxy *apitest.RedisProxy
+}
+
+func newSeverable(t *testing.T) severable {
+	t.Helper()
+	proxy, shop := apitest.NewRedisProxy(t), apitest.New(t)
+	return severable{shop, shop.StartServer(proxy.Route), proxy}
+}
+
+func (s severable) cut(t *testing.T) {
+	t.Helper()
+	s.proxy.Cut()
+	soon(t, func() bool { return !s.far.Bus.Connected() })
+}
+
+func TestOutage_ServerWithoutRedisServesNothingStaleAndRecovers(t *testing.T) {
+	t.Parallel()
+	shop := newSeverable(t)
+	var source row
+	near, far := source.on(shop.Server), source.on(shop.far)
+	source.awaitCaching(t, far, 1)
+
+	shop.cut(t)
+	source.value.Store(-1)
+	soon(t, func() bool { return read(t, far, 1) == -1 })
+	for value := range int64(3) {
+		source.value.Store(value + 1)
+		near.Forget(t.Context(), 1)
+		assert.Equal(t, value+1, read(t, far, 1))
+	}
+
+	// Redis and the near server now hold a value whose change neither of them hears of.
+	source.awaitCaching(t, near, 1)
+	source.value.Store(9)
+	far.Forget(t.Context(), 1)
+	shop.proxy.Restore()
+
+	source.awaitCaching(t, far, 1)
+	assert.EqualValues(t, 9, read(t, far, 1))
+	soon(t, func() bool { return read(t, near, 1) == 9 })
+}
+
+func TestOutage_SignOutHoldsOnTheOtherServer(t *testing.T) {
+	t.Parallel()
+	shop := newSeverable(t)
+	first, second := shop.Customer(), shop.Customer()
+	shop.cut(t)
+
+	for _, c := range []struct{ leaving, staying *apitest.Client }{{first, first.On(shop.far)}, {second.On(shop.far), second}} {
+		socket := c.staying.Connect()
+		c.staying.Balance()
+
+		c.leaving.Do(`mutation { signOut {` + apitest.Errors + `} }`).OK()
+
+		assert.Equal(t, 4403, socket.CloseCode())
+		c.staying.Do(`{ viewer { balance } }`).Refused("UNAUTHENTICATED")
+	}
+}
+
+func TestOutage_SubscriberCatchesUp(t *testing.T) {
+	t.Parallel()
+	shop := newSeverable(t)
+	food := shop.NewStore().AddProduct("Cat food", "10.00", 9)
+	first, second := shop.Customer(), shop.Customer()
+
+	for _, c := range []struct{ buying, watching *apitest.Client }{{first, first.On(shop.far)}, {second.On(shop.far), second}} {
+		socket := c.watching.Subscribe(`subscription { orderUpdated { id } }`)
+		shop.cut(t)
+		missed := c.buying.Hold(food.Line(1)).OrderID()
+		shop.proxy.Restore()
+
+		assert.Equal(t, missed, socket.Next().OK().Get("id").String())
+		soon(t, shop.far.Bus.Connected)
+		live := c.buying.Hold(food.Line(1)).OrderID()
+		assert.Equal(t, live, socket.Next().OK().Get("id").String(), "nothing is repeated")
+	}
+}
