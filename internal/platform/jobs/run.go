@@ -3,6 +3,7 @@ package jobs
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -87,9 +88,10 @@ func (q *Queue) handle(ctx context.Context, row *ent.Job) (err error) {
 func (q *Queue) postpone(ctx context.Context, tx *db.Tx, row *ent.Job, failure error) error {
 	parked := row.Failures+1 >= maxFailures
 	q.log.ErrorContext(ctx, "job failed", "job", row.ID, "kind", row.Kind, "parked", parked, "error", failure)
+	reason := strings.ToValidUTF8(failure.Error(), "\uFFFD") // MySQL would refuse the row
 	// The guard counts one failure when two processes ran the same attempt.
 	later, err := db.OrNil(tx.Job.UpdateOneID(row.ID).Where(job.Failures(row.Failures)).
-		AddFailures(1).SetParked(parked).SetLastError(failure.Error()).
+		AddFailures(1).SetParked(parked).SetLastError(reason).
 		SetRunAt(tx.Now().Add(time.Second << row.Failures)).Save(ctx))
 	if later != nil && !parked {
 		q.scheduled(tx, later)
