@@ -58,9 +58,12 @@ scenario("a newcomer buys cat food and a kitten while the manager watches", {}, 
   const food = (await succeed(customer, "BuyCatFood")).order;
   assert.equal(food.status, "PAID");
   assert.match(food.lines[0].name, /Cat Food/);
+  assert.match(await customer.page.locator("#filled").innerText(), /\$catFoodId = "\d+"/);
   await arrival(manager, { id: (await succeed(customer, "OrderKitten")).order.id, status: "UNPAID" });
   await arrival(manager, { id: (await succeed(customer, "Pay")).order.id, status: "PAID" });
   await arrival(manager, food);
+  await manager.page.getByRole("button", { name: "Stop query" }).click();
+  await manager.result(({ status }) => status.includes("Stopped"));
 
   const titles = await customer.page.getByRole("tab").allTextContents();
   await customer.page.reload();

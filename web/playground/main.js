@@ -46,7 +46,7 @@ function startEditor() {
       fetcher,
       defaultTabs: operations.map(({ query }) => ({ query })),
       defaultQuery: "# Ctrl+Space suggests fields. Ctrl+空格 可提示字段。\n",
-      onTabChange: () => showFilled({}),
+      onEditQuery: () => showFilled({}),
       // Each browser tab keeps its own edits, and a new one starts from the ready operations.
       storage: sessionStorage,
     }),

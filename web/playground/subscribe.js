@@ -33,12 +33,9 @@ export function subscribe(operation, headers) {
       function finish(status, errors) {
         if (watching.signal.aborted) return;
         show(status, errors);
-        unsubscribe();
-        observer.complete();
-      }
-      function unsubscribe() {
         watching.abort();
         stop(); // The client closes its socket once nothing uses it.
+        observer.complete();
       }
 
       const client = connect(headers);
@@ -53,7 +50,7 @@ export function subscribe(operation, headers) {
         complete: () => finish(statuses.stopped),
       });
       session.events.addEventListener("end", () => finish(statuses.signedOut), { signal: watching.signal });
-      return { unsubscribe };
+      return { unsubscribe: () => finish(statuses.stopped) };
     },
   };
 }
