@@ -2,6 +2,7 @@
 #
 #   cp .env.example .env    # then fill in the passwords
 #   docker compose up --build --detach
+#   docker compose exec server pethome admin NICKNAME
 #
 # Only the server is published, and only on loopback: put a reverse proxy with TLS in front.
 name: pethome
@@ -13,10 +14,13 @@ x-pethome: &pethome
     PETHOME_DATABASE_URL: mysql://pethome:${DATABASE_PASSWORD:?see .env.example}@mariadb:3306/pethome
     PETHOME_REDIS_URL: redis://:${REDIS_PASSWORD:?see .env.example}@redis:6379
     PETHOME_AMQP_URL: amqp://pethome:${RABBITMQ_PASSWORD:?see .env.example}@rabbitmq:5672/
+    # These are passed on when .env sets them.
+    PETHOME_ALLOWED_ORIGINS:
+    PETHOME_TIME_ZONE:
   volumes:
     - uploads:/data
   depends_on:
-    migrate: { condition: service_completed_successfully }
+    mariadb: { condition: service_healthy }
     redis: { condition: service_healthy }
     rabbitmq: { condition: service_healthy }
   restart: unless-stopped
@@ -44,13 +48,6 @@ services:
   worker:
     <<: *pethome
     command: [worker]
-
-  migrate:
-    <<: *pethome
-    command: [migrate]
-    restart: "no"
-    depends_on:
-      mariadb: { condition: service_healthy }
 
   mariadb:
     image: mariadb:11.4
