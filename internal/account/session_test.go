@@ -127,3 +127,16 @@ func TestSessions_AreListedByLastUseAndEndedOneByOne(t *testing.T) {
 	requireEnded(t, laptop)
 	assert.Len(t, phone.Do(list).OK().Get("sessions").Array(), 1)
 }
+
+func TestSessions_LeastRecentMakesWayForTheHundredAndFirst(t *testing.T) {
+	shop := newShop(t)
+	oldest := shop.Customer()
+	next := newDevice(shop, oldest)
+
+	for range 99 {
+		newDevice(shop, oldest)
+	}
+
+	requireEnded(t, oldest)
+	assert.Len(t, next.Do(`{ viewer { sessions { id } } }`).OK().Get("sessions").Array(), 100)
+}

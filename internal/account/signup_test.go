@@ -48,7 +48,7 @@ func TestSignUp_RacersGetOneAccount(t *testing.T) {
 
 func TestSignUp_BadInputNamesItsFieldAndMakesNobody(t *testing.T) {
 	shop := newShop(t)
-	for _, nickname := range []string{"", "  ", "\u200b", "two\nlines", "nul\x00", strings.Repeat("猫", 33)} {
+	for _, nickname := range []string{"", "  ", "\u200b", "two\nlines", "two\u2028lines", "\u202enimda", "nul\x00", strings.Repeat("猫", 33)} {
 		signUp(shop.Guest(), nickname, apitest.Password).Refused("INVALID_INPUT", "input.nickname")
 		shop.Guest().SignIn(nickname, apitest.Password).Refused("WRONG_CREDENTIALS", "input.nickname")
 	}

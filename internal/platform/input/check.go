@@ -52,7 +52,7 @@ func (c *Check) Line(field string, value *string, most int) {
 
 // Prose wants any number of lines, which may be empty.
 func (c *Check) Prose(field string, value *string, most int) {
-	c.text(field, value, most, "\t\r\n")
+	c.text(field, value, most, "\t\r\n\u2028\u2029")
 }
 
 // Reason wants a short note that is not empty.
@@ -96,13 +96,18 @@ func Each[T any](c *Check, field string, items []T, check func(*Check, *T)) {
 	}
 }
 
+// After this character "nimda" is shown as "admin", although it compares as another name.
+const rightToLeftOverride = '\u202e'
+
 func (c *Check) text(field string, value *string, most int, allowed string) {
 	if value == nil {
 		return
 	}
 	*value = strings.TrimSpace(*value)
 	c.That(utf8.RuneCountInString(*value) <= most, field, "Use at most %d characters.", "最多 %d 个字符。", most)
-	control := func(r rune) bool { return unicode.IsControl(r) && !strings.ContainsRune(allowed, r) }
+	control := func(r rune) bool {
+		return (unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp) || r == rightToLeftOverride) && !strings.ContainsRune(allowed, r)
+	}
 	c.That(utf8.ValidString(*value) && !strings.ContainsFunc(*value, control), field,
 		"Remove line breaks and control characters.", "请去掉换行符和控制字符。")
 }
