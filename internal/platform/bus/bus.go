@@ -27,6 +27,7 @@ type Bus struct {
 	outgoing  chan event
 	sequence  atomic.Int64
 	connected atomic.Bool
+	unsent    atomic.Bool // events were lost that the backstop has not yet reported
 	joined    chan struct{}
 }
 
@@ -48,7 +49,7 @@ func New(client redis.UniversalClient, prefix string, log *slog.Logger) *Bus {
 }
 
 // OnGap registers what to do when events may have been missed. While Redis is away, that is
-// several times a second.
+// several times a second, and calls may overlap.
 func (b *Bus) OnGap(handle func()) { b.gaps = append(b.gaps, handle) }
 
 // Connected reports that events from other processes are arriving.

@@ -72,7 +72,10 @@ func (b *Bus) send(ctx context.Context, events []event) error {
 	if err != nil {
 		return err
 	}
-	return b.redis.Publish(ctx, b.channel, encoded).Err()
+	if err = b.redis.Publish(ctx, b.channel, encoded).Err(); err != nil && len(events) > 0 {
+		b.unsent.Store(true)
+	}
+	return err
 }
 
 type peer struct {

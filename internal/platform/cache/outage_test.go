@@ -54,6 +54,25 @@ func TestOutage_ServerWithoutRedisServesNothingStaleAndRecovers(t *testing.T) {
 	soon(t, func() bool { return read(t, near, 1) == 9 })
 }
 
+func TestOutage_ChangesOnTheServerWithoutRedisStillReachTheOthers(t *testing.T) {
+	t.Parallel()
+	shop := newSeverable(t)
+	go shop.Bus.Backstop(shop.DB)(t.Context())
+	go shop.far.Bus.Backstop(shop.far.DB)(t.Context())
+	store, buyer := shop.NewStore(), shop.Buyer("50.00")
+	food := store.AddProduct("Cat food", "10.00", 5)
+	socket := buyer.Subscribe(`subscription { orderUpdated { id } }`)
+	shop.cut(t)
+
+	for left := 4; left > 1; left-- { // the far server's falling silent explains only one of these
+		shop.Guest().Stock(food)
+		placed := buyer.On(shop.far).Buy(food.Line(1)).OrderID()
+
+		assert.Equal(t, placed, socket.Next().OK().Get("id").String())
+		assert.Equal(t, left, shop.Guest().Stock(food))
+	}
+}
+
 func TestOutage_SignOutHoldsOnTheOtherServer(t *testing.T) {
 	t.Parallel()
 	shop := newSeverable(t)
