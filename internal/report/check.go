@@ -25,6 +25,12 @@ func joined(table, figure, rows, key string) string {
 		table, key, figure, rows)
 }
 
+// orphans is the query of a rule that the rows of a table which meet a condition name a row of another.
+// Sums cannot see these, since there is no row to compare them with.
+func orphans(table, condition, key, other string) string {
+	return fmt.Sprintf("SELECT id, %s, 0 FROM %s WHERE (%s) AND %[1]s NOT IN (SELECT id FROM %[4]s)", key, table, condition, other)
+}
+
 const (
 	walletChange = "CASE WHEN target = 'WALLET' THEN amount ELSE -amount END"
 	paidTotal    = "CASE WHEN t.paid_at IS NULL THEN 0 ELSE t.total END"
@@ -42,6 +48,8 @@ var rules = []rule{
 	{"posting %d shows a balance of %d fen, but those up to it add up to %d",
 		compare("(SELECT id, wallet_balance, SUM("+walletChange+") OVER (PARTITION BY wallet_id ORDER BY wallet_entry) AS running "+
 			"FROM postings WHERE wallet_id <> 0) AS t", "t.wallet_balance", "t.running")},
+	{"posting %d names wallet %d, of which there are %d", orphans("postings", "'WALLET' IN (source, target)", "wallet_id", "wallets")},
+	{"posting %d names order %d, of which there are %d", orphans("postings", "kind = 'SALE'", "order_id", "orders")},
 
 	{"order %d totals %d fen, but its lines add up to %d",
 		compare(joined("orders", "unit_price * quantity", "order_lines", "order_id"), "t.total", "s.total")},
@@ -57,6 +65,7 @@ var rules = []rule{
 	{"variant %d has %d in stock, but its movements add up to %d",
 		compare(joined("variants", "`change`", "stock_movements", "variant_id"), "t.stock", "s.total")},
 	{"variant %d has %d in stock, which is below %d", "SELECT id, stock, 0 FROM variants WHERE stock < 0"},
+	{"stock movement %d names order %d, of which there are %d", orphans("stock_movements", "kind IN ('ORDERED', 'RELEASED')", "order_id", "orders")},
 	{"order %d has taken %d units of stock, but should hold %d",
 		compare(joined("orders", "-`change`", "stock_movements", "order_id"), "COALESCE(s.total, 0)",
 			"(SELECT SUM(l.quantity) FROM "+heldLines+" WHERE l.order_id = t.id AND l.kind = 'GOODS')")},

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pet-home/pethome/internal/apitest"
 	"github.com/pet-home/pethome/internal/platform/db"
+	"github.com/pet-home/pethome/internal/report"
 )
 
 func TestCheck_NamesEachCorruptedRecord(t *testing.T) {
@@ -32,6 +33,9 @@ func TestCheck_NamesEachCorruptedRecord(t *testing.T) {
 		{"orders", "total", "3000", "1", "id = $unpaid", "order $unpaid totals 1 fen, but its lines add up to 3000"},
 		{"orders", "status", "'UNPAID'", "'PAID'", "id = $unpaid", "order $unpaid has 0 payment times, but its status calls for 1"},
 		{"orders", "status", "'UNPAID'", "'EXPIRED'", "id = $unpaid", "order $unpaid has taken 1 units of stock, but should hold 0"},
+		{"wallets", "id", "$buyer", "1", "entries = 3", "names wallet $buyer, of which there are 0"},
+		{"postings", "order_id", "$paid", "1", "subject = 'PET'", "names order 1, of which there are 0"},
+		{"stock_movements", "order_id", "$unpaid", "1", "order_id IN ($unpaid, 1)", "names order 1, of which there are 0"},
 		{"jobs", "subject_id", "$unpaid", "1", "kind = 'order.expire'", "order $unpaid is unpaid with 0 jobs to expire it"},
 		{"variants", "stock", "7", "8", "id = $variant", "variant $variant has 8 in stock, but its movements add up to 7"},
 		{"variants", "stock", "7", "-1", "id = $variant", "variant $variant has -1 in stock, which is below 0"},
@@ -51,4 +55,19 @@ func TestCheck_NamesEachCorruptedRecord(t *testing.T) {
 		set(c.good)
 		require.Empty(t, shop.Findings(), "after repairing: %s", c.finding)
 	}
+}
+
+func TestCheck_SeesNoMismatchWhileOrdersAreBeingPlaced(t *testing.T) {
+	shop := apitest.New(t)
+	food, buyer := shop.NewStore().AddProduct("Cat food", "1.00", 30), shop.Buyer("30.00")
+
+	replies := apitest.Race(30, func(int) apitest.Reply {
+		reply := buyer.Buy(food.Line(1))
+		findings, err := report.Check(t.Context(), shop.DB)
+		assert.NoError(t, err)
+		assert.Empty(t, findings)
+		return reply
+	})
+
+	assert.Equal(t, map[string]int{"": 30}, apitest.Tally(replies))
 }
