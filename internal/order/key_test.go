@@ -54,7 +54,7 @@ func TestKey_ConcurrentRepeatsShareOneResult(t *testing.T) {
 		func(c *apitest.Client) apitest.Reply { return c.Place(s.keyed("k", 1)) },
 		func(c *apitest.Client) apitest.Reply { return payOnce(c, held, "k") },
 	} {
-		replies := apitest.Race(12, func(i int) apitest.Reply { return call(s.either(s.buyer, i)) })
+		replies := s.race(12, func(i int) apitest.Reply { return call(s.either(s.buyer, i)) })
 		for _, reply := range replies {
 			assert.JSONEq(t, replies[0].OK().Raw, reply.OK().Raw)
 		}

@@ -3,7 +3,6 @@ package order_test
 import (
 	"slices"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -37,7 +36,7 @@ func TestRace_StockIsNeverOversold(t *testing.T) {
 	s := newScene(t)
 	buyers := spread(s.Shop, 8, "100.00")
 
-	replies := apitest.Race(24, func(i int) apitest.Reply {
+	replies := s.race(24, func(i int) apitest.Reply {
 		switch i % 3 {
 		case 0:
 			return buyers[i%8].Hold(s.food.Line(1))
@@ -64,7 +63,7 @@ func TestRace_AWalletIsNeverOverspent(t *testing.T) {
 			func(i int) apitest.Reply { return s.either(s.Admin(), i).Adjust(s.buyer, "-30.00", key) })
 	}
 
-	replies := apitest.Race(len(spend), func(i int) apitest.Reply { return spend[i](i) })
+	replies := s.race(len(spend), func(i int) apitest.Reply { return spend[i](i) })
 
 	assert.Equal(t, map[string]int{"": 3, "INSUFFICIENT_BALANCE": 12}, apitest.Tally(replies))
 	assert.Equal(t, "10.00", s.buyer.Balance())
@@ -77,10 +76,9 @@ func TestRace_PayCancelAndExpiryHaveOneWinner(t *testing.T) {
 		id := s.buyer.Hold(toy.Line(1)).OrderID()
 		job, err := s.DB.Job.Query().All(t.Context())
 		require.NoError(t, err)
-		s.MoveClock(time.Second)
 
 		// The job runs early, as on a worker whose clock is ahead, so that all three can win.
-		replies := apitest.Race(6, func(i int) apitest.Reply {
+		replies := s.race(6, func(i int) apitest.Reply {
 			switch i / 2 {
 			case 0:
 				return pay(s.either(s.buyer, i), id)
@@ -106,7 +104,7 @@ func TestRace_OppositeLineOrdersAllSucceed(t *testing.T) {
 	buyers := spread(s.Shop, 8, "100.00")
 	toy, bed := s.store.AddProduct("Toy", "1.00", 24), s.store.AddProduct("Bed", "1.00", 24)
 
-	replies := apitest.Race(24, func(i int) apitest.Reply {
+	replies := s.race(24, func(i int) apitest.Reply {
 		buyer, lines := buyers[i%8], []V{toy.Line(1), bed.Line(1)}
 		if i%2 == 1 {
 			slices.Reverse(lines)
@@ -132,7 +130,7 @@ func TestRace_TheUnpaidCapHolds(t *testing.T) {
 		toys[i] = s.store.AddProduct("Toy", "1.00", 1)
 	}
 
-	replies := apitest.Race(12, func(i int) apitest.Reply { return s.either(s.buyer, i).Hold(toys[i].Line(1)) })
+	replies := s.race(12, func(i int) apitest.Reply { return s.either(s.buyer, i).Hold(toys[i].Line(1)) })
 
 	assert.Equal(t, map[string]int{"": 5, "TOO_MANY_UNPAID": 7}, apitest.Tally(replies))
 }
@@ -142,7 +140,7 @@ func TestRace_ARefusalLeavesItsNeighboursStanding(t *testing.T) {
 	toy, broke := s.store.AddProduct("Toy", "1.00", 12), s.Customer()
 	codes := []string{"", "INSUFFICIENT_BALANCE", "OUT_OF_STOCK", "NOT_FOUND"}
 
-	replies := apitest.Race(44, func(i int) apitest.Reply {
+	replies := s.race(44, func(i int) apitest.Reply {
 		switch codes[i%4] {
 		case "INSUFFICIENT_BALANCE":
 			return broke.Buy(toy.Line(1))
@@ -167,7 +165,7 @@ func TestRace_AStoreNeverClosesOverAnOrder(t *testing.T) {
 		store := s.NewStore()
 		toy := store.AddProduct("Toy", "1.00", 1)
 
-		replies := apitest.Race(2, func(i int) apitest.Reply {
+		replies := s.race(2, func(i int) apitest.Reply {
 			if i == 0 {
 				return change(s.Admin(), `storeClose(id: $id)`, store.ID)
 			}

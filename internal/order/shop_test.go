@@ -42,6 +42,12 @@ func (s scene) stock(p apitest.Product) int {
 	return row.Stock
 }
 
+// race starts the other server first, so that its racers do not set off late.
+func (s scene) race(count int, call func(i int) apitest.Reply) []apitest.Reply {
+	s.Other()
+	return apitest.Race(count, call)
+}
+
 // either is the client on the first server for an even turn, and on the other for an odd one.
 func (s scene) either(c *apitest.Client, turn int) *apitest.Client {
 	if turn%2 == 1 {
