@@ -117,7 +117,7 @@ func (a *App) join(ctx context.Context) error {
 	if err := a.DB.Join(ctx, a.options.RedisURL != ""); err != nil {
 		return err
 	}
-	a.run(a.DB.KeepLease, a.Bus.Run, a.Cache.Run)
+	a.run(a.DB.KeepLease, a.Bus.Backstop(a.DB), a.Bus.Run, a.Cache.Run)
 	if a.options.RedisURL != "" {
 		select {
 		case <-a.Bus.Joined():

@@ -57,8 +57,6 @@ func TestOutage_ServerWithoutRedisServesNothingStaleAndRecovers(t *testing.T) {
 func TestOutage_ChangesOnTheServerWithoutRedisStillReachTheOthers(t *testing.T) {
 	t.Parallel()
 	shop := newSeverable(t)
-	go shop.Bus.Backstop(shop.DB)(t.Context())
-	go shop.far.Bus.Backstop(shop.far.DB)(t.Context())
 	store, buyer := shop.NewStore(), shop.Buyer("50.00")
 	food := store.AddProduct("Cat food", "10.00", 5)
 	socket := buyer.Subscribe(`subscription { orderUpdated { id } }`)

@@ -143,10 +143,18 @@ func (d *DB) KeepLease(ctx context.Context) {
 	})
 }
 
+// leave ends the lease at the last id, so that short commands do not use the numbers up.
 func (d *DB) leave() {
 	d.node.mu.Lock()
 	defer d.node.mu.Unlock()
 	if d.node.release != nil {
 		d.node.release()
+	}
+	if lease := d.node.lease; lease != nil {
+		ctx, cancel := context.WithTimeout(context.Background(), lockWait)
+		defer cancel()
+		last := id.Time(d.node.ids.Next(time.Now()))
+		// If this fails, the lease runs out by itself.
+		_ = d.writer.Node.Update().Where(nodes.ID(lease.ID), nodes.Holder(lease.Holder)).SetLeasedUntil(last).Exec(ctx)
 	}
 }
