@@ -19,8 +19,8 @@ linters:
             - github.com/pet-home/pethome/ent
             - github.com/pet-home/pethome/internal/platform
             - github.com/pet-home/pethome/migrations
-        media:
-          files: ["**/internal/media/**", "!$test"]
+        inbox-media-wordfilter:
+          files: ["**/internal/inbox/**", "**/internal/media/**", "**/internal/wordfilter/**", "!$test"]
           list-mode: lax
           deny: *ours
           allow:
@@ -34,7 +34,9 @@ linters:
           allow:
             - github.com/pet-home/pethome/ent
             - github.com/pet-home/pethome/internal/platform
+            - github.com/pet-home/pethome/internal/inbox
             - github.com/pet-home/pethome/internal/media
+            - github.com/pet-home/pethome/internal/wordfilter
         wallet-store:
           files: ["**/internal/wallet/**", "**/internal/store/**", "!$test"]
           list-mode: lax
@@ -42,7 +44,9 @@ linters:
           allow:
             - github.com/pet-home/pethome/ent
             - github.com/pet-home/pethome/internal/platform
+            - github.com/pet-home/pethome/internal/inbox
             - github.com/pet-home/pethome/internal/media
+            - github.com/pet-home/pethome/internal/wordfilter
             - github.com/pet-home/pethome/internal/account
         catalog-payment:
           files: ["**/internal/catalog/**", "**/internal/payment/**", "!$test"]
@@ -51,7 +55,9 @@ linters:
           allow:
             - github.com/pet-home/pethome/ent
             - github.com/pet-home/pethome/internal/platform
+            - github.com/pet-home/pethome/internal/inbox
             - github.com/pet-home/pethome/internal/media
+            - github.com/pet-home/pethome/internal/wordfilter
             - github.com/pet-home/pethome/internal/account
             - github.com/pet-home/pethome/internal/wallet
             - github.com/pet-home/pethome/internal/store
@@ -62,26 +68,67 @@ linters:
           allow:
             - github.com/pet-home/pethome/ent
             - github.com/pet-home/pethome/internal/platform
+            - github.com/pet-home/pethome/internal/inbox
             - github.com/pet-home/pethome/internal/media
+            - github.com/pet-home/pethome/internal/wordfilter
             - github.com/pet-home/pethome/internal/account
             - github.com/pet-home/pethome/internal/wallet
             - github.com/pet-home/pethome/internal/store
             - github.com/pet-home/pethome/internal/catalog
             - github.com/pet-home/pethome/internal/payment
-        report:
-          files: ["**/internal/report/**", "!$test"]
+        chat-community:
+          files: ["**/internal/chat/**", "**/internal/community/**", "!$test"]
           list-mode: lax
           deny: *ours
           allow:
             - github.com/pet-home/pethome/ent
             - github.com/pet-home/pethome/internal/platform
+            - github.com/pet-home/pethome/internal/inbox
             - github.com/pet-home/pethome/internal/media
+            - github.com/pet-home/pethome/internal/wordfilter
             - github.com/pet-home/pethome/internal/account
             - github.com/pet-home/pethome/internal/wallet
             - github.com/pet-home/pethome/internal/store
             - github.com/pet-home/pethome/internal/catalog
             - github.com/pet-home/pethome/internal/payment
             - github.com/pet-home/pethome/internal/order
+        dispute:
+          files: ["**/internal/dispute/**", "!$test"]
+          list-mode: lax
+          deny: *ours
+          allow:
+            - github.com/pet-home/pethome/ent
+            - github.com/pet-home/pethome/internal/platform
+            - github.com/pet-home/pethome/internal/inbox
+            - github.com/pet-home/pethome/internal/media
+            - github.com/pet-home/pethome/internal/wordfilter
+            - github.com/pet-home/pethome/internal/account
+            - github.com/pet-home/pethome/internal/wallet
+            - github.com/pet-home/pethome/internal/store
+            - github.com/pet-home/pethome/internal/catalog
+            - github.com/pet-home/pethome/internal/payment
+            - github.com/pet-home/pethome/internal/order
+            - github.com/pet-home/pethome/internal/chat
+            - github.com/pet-home/pethome/internal/community
+        report-moderation:
+          files: ["**/internal/report/**", "**/internal/moderation/**", "!$test"]
+          list-mode: lax
+          deny: *ours
+          allow:
+            - github.com/pet-home/pethome/ent
+            - github.com/pet-home/pethome/internal/platform
+            - github.com/pet-home/pethome/internal/inbox
+            - github.com/pet-home/pethome/internal/media
+            - github.com/pet-home/pethome/internal/wordfilter
+            - github.com/pet-home/pethome/internal/account
+            - github.com/pet-home/pethome/internal/wallet
+            - github.com/pet-home/pethome/internal/store
+            - github.com/pet-home/pethome/internal/catalog
+            - github.com/pet-home/pethome/internal/payment
+            - github.com/pet-home/pethome/internal/order
+            - github.com/pet-home/pethome/internal/chat
+            - github.com/pet-home/pethome/internal/community
+            - github.com/pet-home/pethome/internal/dispute
   exclusions:
     generated: strict
     presets: [std-error-handling]

@@ -15,6 +15,8 @@ autobind:
   - github.com/pet-home/pethome/internal/account
   - github.com/pet-home/pethome/internal/catalog
   - github.com/pet-home/pethome/internal/order
+  - github.com/pet-home/pethome/internal/inbox
+  - github.com/pet-home/pethome/internal/community
   - github.com/pet-home/pethome/ent/schema/stored
   - github.com/pet-home/pethome/ent
 
@@ -79,6 +81,33 @@ models:
     model: github.com/pet-home/pethome/ent.Posting
     fields: {amount: {resolver: true}, balance: {fieldName: WalletBalance}}
   WalletEntryKind: {model: github.com/pet-home/pethome/ent/posting.Kind}
+
+  # Inbox
+  Notification:
+    model: github.com/pet-home/pethome/internal/inbox.Item
+    fields: {title: {resolver: true}, body: {resolver: true}, subjectId: {resolver: true}}
+  NotificationPreferences: {model: github.com/pet-home/pethome/ent.Inbox}
+  NotificationPreferencesInput: {model: github.com/pet-home/pethome/internal/inbox.PreferencesInput}
+  Audience: {model: github.com/pet-home/pethome/ent/announcement.Audience}
+  Language: {model: github.com/pet-home/pethome/ent/inbox.Language}
+  Delivery: {fields: {channel: {resolver: true}}}
+
+  # Chat, disputes and feedback
+  Side: {model: github.com/pet-home/pethome/ent/message.Side}
+  DisputeStatus: {model: github.com/pet-home/pethome/ent/dispute.Status}
+  ConversationPayload: {fields: {conversation: {fieldName: Result}}}
+  MessagePayload: {fields: {message: {fieldName: Result}}}
+  DisputePayload: {fields: {dispute: {fieldName: Result}}}
+  FeedbackPayload: {fields: {feedback: {fieldName: Result}}}
+
+  # Community and moderation
+  ReviewSource: {model: github.com/pet-home/pethome/ent/review.Source}
+  ReviewSubject: {model: github.com/pet-home/pethome/ent/review.Subject}
+  ReviewStatus: {model: github.com/pet-home/pethome/ent/review.Status}
+  Review: {fields: {subjectId: {resolver: true}}}
+  PostPayload: {fields: {post: {fieldName: Result}}}
+  CommentPayload: {fields: {comment: {fieldName: Result}}}
+  ReviewPayload: {fields: {review: {fieldName: Result}}}
 
   # Operating the platform
   AuditFilter: {model: github.com/pet-home/pethome/internal/platform/audit.Filter}

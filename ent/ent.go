@@ -12,22 +12,36 @@ import (
 	"entgo.io/ent"
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
+	"github.com/pet-home/pethome/ent/announcement"
 	"github.com/pet-home/pethome/ent/auditentry"
+	"github.com/pet-home/pethome/ent/block"
 	"github.com/pet-home/pethome/ent/category"
+	"github.com/pet-home/pethome/ent/comment"
+	"github.com/pet-home/pethome/ent/conversation"
 	"github.com/pet-home/pethome/ent/counter"
+	"github.com/pet-home/pethome/ent/delivery"
 	"github.com/pet-home/pethome/ent/device"
+	"github.com/pet-home/pethome/ent/dispute"
 	"github.com/pet-home/pethome/ent/favourite"
+	"github.com/pet-home/pethome/ent/feedback"
 	"github.com/pet-home/pethome/ent/idempotencykey"
+	"github.com/pet-home/pethome/ent/inbox"
 	"github.com/pet-home/pethome/ent/installation"
 	"github.com/pet-home/pethome/ent/job"
+	"github.com/pet-home/pethome/ent/like"
+	"github.com/pet-home/pethome/ent/message"
 	"github.com/pet-home/pethome/ent/node"
+	"github.com/pet-home/pethome/ent/notification"
 	"github.com/pet-home/pethome/ent/order"
 	"github.com/pet-home/pethome/ent/orderline"
 	"github.com/pet-home/pethome/ent/payment"
 	"github.com/pet-home/pethome/ent/pet"
+	"github.com/pet-home/pethome/ent/phonecode"
 	"github.com/pet-home/pethome/ent/picture"
+	"github.com/pet-home/pethome/ent/post"
 	"github.com/pet-home/pethome/ent/posting"
 	"github.com/pet-home/pethome/ent/product"
+	"github.com/pet-home/pethome/ent/review"
 	"github.com/pet-home/pethome/ent/role"
 	"github.com/pet-home/pethome/ent/session"
 	"github.com/pet-home/pethome/ent/stockmovement"
@@ -35,6 +49,7 @@ import (
 	"github.com/pet-home/pethome/ent/user"
 	"github.com/pet-home/pethome/ent/variant"
 	"github.com/pet-home/pethome/ent/wallet"
+	"github.com/pet-home/pethome/ent/word"
 )
 
 // ent aliases to avoid import conflicts in user's code.
@@ -95,22 +110,36 @@ var (
 func checkColumn(t, c string) error {
 	initCheck.Do(func() {
 		columnCheck = sql.NewColumnCheck(map[string]func(string) bool{
+			announcement.Table:   announcement.ValidColumn,
 			auditentry.Table:     auditentry.ValidColumn,
+			block.Table:          block.ValidColumn,
 			category.Table:       category.ValidColumn,
+			comment.Table:        comment.ValidColumn,
+			conversation.Table:   conversation.ValidColumn,
 			counter.Table:        counter.ValidColumn,
+			delivery.Table:       delivery.ValidColumn,
 			device.Table:         device.ValidColumn,
+			dispute.Table:        dispute.ValidColumn,
 			favourite.Table:      favourite.ValidColumn,
+			feedback.Table:       feedback.ValidColumn,
 			idempotencykey.Table: idempotencykey.ValidColumn,
+			inbox.Table:          inbox.ValidColumn,
 			installation.Table:   installation.ValidColumn,
 			job.Table:            job.ValidColumn,
+			like.Table:           like.ValidColumn,
+			message.Table:        message.ValidColumn,
 			node.Table:           node.ValidColumn,
+			notification.Table:   notification.ValidColumn,
 			order.Table:          order.ValidColumn,
 			orderline.Table:      orderline.ValidColumn,
 			payment.Table:        payment.ValidColumn,
 			pet.Table:            pet.ValidColumn,
+			phonecode.Table:      phonecode.ValidColumn,
 			picture.Table:        picture.ValidColumn,
+			post.Table:           post.ValidColumn,
 			posting.Table:        posting.ValidColumn,
 			product.Table:        product.ValidColumn,
+			review.Table:         review.ValidColumn,
 			role.Table:           role.ValidColumn,
 			session.Table:        session.ValidColumn,
 			stockmovement.Table:  stockmovement.ValidColumn,
@@ -118,6 +147,7 @@ func checkColumn(t, c string) error {
 			user.Table:           user.ValidColumn,
 			variant.Table:        variant.ValidColumn,
 			wallet.Table:         wallet.ValidColumn,
+			word.Table:           word.ValidColumn,
 		})
 	})
 	return columnCheck(t, c)

@@ -3,21 +3,32 @@
 package ent
 
 import (
+	"github.com/pet-home/pethome/ent/announcement"
 	"github.com/pet-home/pethome/ent/auditentry"
 	"github.com/pet-home/pethome/ent/category"
+	"github.com/pet-home/pethome/ent/comment"
+	"github.com/pet-home/pethome/ent/conversation"
 	"github.com/pet-home/pethome/ent/counter"
+	"github.com/pet-home/pethome/ent/delivery"
 	"github.com/pet-home/pethome/ent/device"
+	"github.com/pet-home/pethome/ent/dispute"
 	"github.com/pet-home/pethome/ent/favourite"
+	"github.com/pet-home/pethome/ent/feedback"
+	"github.com/pet-home/pethome/ent/inbox"
 	"github.com/pet-home/pethome/ent/installation"
 	"github.com/pet-home/pethome/ent/job"
 	"github.com/pet-home/pethome/ent/node"
+	"github.com/pet-home/pethome/ent/notification"
 	"github.com/pet-home/pethome/ent/order"
 	"github.com/pet-home/pethome/ent/orderline"
 	"github.com/pet-home/pethome/ent/payment"
 	"github.com/pet-home/pethome/ent/pet"
+	"github.com/pet-home/pethome/ent/phonecode"
 	"github.com/pet-home/pethome/ent/picture"
+	"github.com/pet-home/pethome/ent/post"
 	"github.com/pet-home/pethome/ent/posting"
 	"github.com/pet-home/pethome/ent/product"
+	"github.com/pet-home/pethome/ent/review"
 	"github.com/pet-home/pethome/ent/role"
 	"github.com/pet-home/pethome/ent/schema"
 	"github.com/pet-home/pethome/ent/session"
@@ -33,6 +44,16 @@ import (
 // (default values, validators, hooks and policies) and stitches it
 // to their package variables.
 func init() {
+	announcementFields := schema.Announcement{}.Fields()
+	_ = announcementFields
+	// announcementDescStoreID is the schema descriptor for store_id field.
+	announcementDescStoreID := announcementFields[4].Descriptor()
+	// announcement.DefaultStoreID holds the default value on creation for the store_id field.
+	announcement.DefaultStoreID = announcementDescStoreID.Default.(int64)
+	// announcementDescRelayedUpTo is the schema descriptor for relayed_up_to field.
+	announcementDescRelayedUpTo := announcementFields[7].Descriptor()
+	// announcement.DefaultRelayedUpTo holds the default value on creation for the relayed_up_to field.
+	announcement.DefaultRelayedUpTo = announcementDescRelayedUpTo.Default.(int64)
 	auditentryFields := schema.AuditEntry{}.Fields()
 	_ = auditentryFields
 	// auditentryDescActorID is the schema descriptor for actor_id field.
@@ -61,24 +82,112 @@ func init() {
 	categoryDescPosition := categoryFields[3].Descriptor()
 	// category.DefaultPosition holds the default value on creation for the position field.
 	category.DefaultPosition = categoryDescPosition.Default.(int)
+	commentFields := schema.Comment{}.Fields()
+	_ = commentFields
+	// commentDescThreadID is the schema descriptor for thread_id field.
+	commentDescThreadID := commentFields[2].Descriptor()
+	// comment.DefaultThreadID holds the default value on creation for the thread_id field.
+	comment.DefaultThreadID = commentDescThreadID.Default.(int64)
+	// commentDescAnswersID is the schema descriptor for answers_id field.
+	commentDescAnswersID := commentFields[4].Descriptor()
+	// comment.DefaultAnswersID holds the default value on creation for the answers_id field.
+	comment.DefaultAnswersID = commentDescAnswersID.Default.(int64)
+	// commentDescReplyCount is the schema descriptor for reply_count field.
+	commentDescReplyCount := commentFields[6].Descriptor()
+	// comment.DefaultReplyCount holds the default value on creation for the reply_count field.
+	comment.DefaultReplyCount = commentDescReplyCount.Default.(int)
+	conversationFields := schema.Conversation{}.Fields()
+	_ = conversationFields
+	// conversationDescPair is the schema descriptor for pair field.
+	conversationDescPair := conversationFields[4].Descriptor()
+	// conversation.DefaultPair holds the default value on creation for the pair field.
+	conversation.DefaultPair = conversationDescPair.Default.(string)
+	// conversationDescLastSeq is the schema descriptor for last_seq field.
+	conversationDescLastSeq := conversationFields[6].Descriptor()
+	// conversation.DefaultLastSeq holds the default value on creation for the last_seq field.
+	conversation.DefaultLastSeq = conversationDescLastSeq.Default.(int)
+	// conversationDescLastMessageID is the schema descriptor for last_message_id field.
+	conversationDescLastMessageID := conversationFields[7].Descriptor()
+	// conversation.DefaultLastMessageID holds the default value on creation for the last_message_id field.
+	conversation.DefaultLastMessageID = conversationDescLastMessageID.Default.(int64)
+	// conversationDescCustomerRead is the schema descriptor for customer_read field.
+	conversationDescCustomerRead := conversationFields[8].Descriptor()
+	// conversation.DefaultCustomerRead holds the default value on creation for the customer_read field.
+	conversation.DefaultCustomerRead = conversationDescCustomerRead.Default.(int)
+	// conversationDescPeerRead is the schema descriptor for peer_read field.
+	conversationDescPeerRead := conversationFields[9].Descriptor()
+	// conversation.DefaultPeerRead holds the default value on creation for the peer_read field.
+	conversation.DefaultPeerRead = conversationDescPeerRead.Default.(int)
+	// conversationDescOpenDisputes is the schema descriptor for open_disputes field.
+	conversationDescOpenDisputes := conversationFields[10].Descriptor()
+	// conversation.DefaultOpenDisputes holds the default value on creation for the open_disputes field.
+	conversation.DefaultOpenDisputes = conversationDescOpenDisputes.Default.(int)
 	counterFields := schema.Counter{}.Fields()
 	_ = counterFields
 	// counterDescValue is the schema descriptor for value field.
 	counterDescValue := counterFields[2].Descriptor()
 	// counter.DefaultValue holds the default value on creation for the value field.
 	counter.DefaultValue = counterDescValue.Default.(int64)
+	deliveryFields := schema.Delivery{}.Fields()
+	_ = deliveryFields
+	// deliveryDescPhone is the schema descriptor for phone field.
+	deliveryDescPhone := deliveryFields[3].Descriptor()
+	// delivery.DefaultPhone holds the default value on creation for the phone field.
+	delivery.DefaultPhone = deliveryDescPhone.Default.(string)
+	// deliveryDescKind is the schema descriptor for kind field.
+	deliveryDescKind := deliveryFields[4].Descriptor()
+	// delivery.DefaultKind holds the default value on creation for the kind field.
+	delivery.DefaultKind = deliveryDescKind.Default.(string)
+	// deliveryDescSubjectID is the schema descriptor for subject_id field.
+	deliveryDescSubjectID := deliveryFields[5].Descriptor()
+	// delivery.DefaultSubjectID holds the default value on creation for the subject_id field.
+	delivery.DefaultSubjectID = deliveryDescSubjectID.Default.(int64)
 	deviceFields := schema.Device{}.Fields()
 	_ = deviceFields
 	// deviceDescWrongPasswords is the schema descriptor for wrong_passwords field.
 	deviceDescWrongPasswords := deviceFields[3].Descriptor()
 	// device.DefaultWrongPasswords holds the default value on creation for the wrong_passwords field.
 	device.DefaultWrongPasswords = deviceDescWrongPasswords.Default.(int)
+	disputeFields := schema.Dispute{}.Fields()
+	_ = disputeFields
+	// disputeDescOrderID is the schema descriptor for order_id field.
+	disputeDescOrderID := disputeFields[4].Descriptor()
+	// dispute.DefaultOrderID holds the default value on creation for the order_id field.
+	dispute.DefaultOrderID = disputeDescOrderID.Default.(int64)
+	// disputeDescRulerID is the schema descriptor for ruler_id field.
+	disputeDescRulerID := disputeFields[9].Descriptor()
+	// dispute.DefaultRulerID holds the default value on creation for the ruler_id field.
+	dispute.DefaultRulerID = disputeDescRulerID.Default.(int64)
 	favouriteFields := schema.Favourite{}.Fields()
 	_ = favouriteFields
 	// favouriteDescName is the schema descriptor for name field.
 	favouriteDescName := favouriteFields[4].Descriptor()
 	// favourite.DefaultName holds the default value on creation for the name field.
 	favourite.DefaultName = favouriteDescName.Default.(string)
+	feedbackFields := schema.Feedback{}.Fields()
+	_ = feedbackFields
+	// feedbackDescAnswered is the schema descriptor for answered field.
+	feedbackDescAnswered := feedbackFields[4].Descriptor()
+	// feedback.DefaultAnswered holds the default value on creation for the answered field.
+	feedback.DefaultAnswered = feedbackDescAnswered.Default.(bool)
+	inboxFields := schema.Inbox{}.Fields()
+	_ = inboxFields
+	// inboxDescLastSeq is the schema descriptor for last_seq field.
+	inboxDescLastSeq := inboxFields[1].Descriptor()
+	// inbox.DefaultLastSeq holds the default value on creation for the last_seq field.
+	inbox.DefaultLastSeq = inboxDescLastSeq.Default.(int64)
+	// inboxDescAnnouncementsRead is the schema descriptor for announcements_read field.
+	inboxDescAnnouncementsRead := inboxFields[2].Descriptor()
+	// inbox.DefaultAnnouncementsRead holds the default value on creation for the announcements_read field.
+	inbox.DefaultAnnouncementsRead = inboxDescAnnouncementsRead.Default.(int64)
+	// inboxDescSms is the schema descriptor for sms field.
+	inboxDescSms := inboxFields[4].Descriptor()
+	// inbox.DefaultSms holds the default value on creation for the sms field.
+	inbox.DefaultSms = inboxDescSms.Default.(bool)
+	// inboxDescPush is the schema descriptor for push field.
+	inboxDescPush := inboxFields[5].Descriptor()
+	// inbox.DefaultPush holds the default value on creation for the push field.
+	inbox.DefaultPush = inboxDescPush.Default.(bool)
 	installationFields := schema.Installation{}.Fields()
 	_ = installationFields
 	// installationDescName is the schema descriptor for name field.
@@ -105,6 +214,12 @@ func init() {
 	nodeDescHolder := nodeFields[1].Descriptor()
 	// node.DefaultHolder holds the default value on creation for the holder field.
 	node.DefaultHolder = nodeDescHolder.Default.(string)
+	notificationFields := schema.Notification{}.Fields()
+	_ = notificationFields
+	// notificationDescRead is the schema descriptor for read field.
+	notificationDescRead := notificationFields[5].Descriptor()
+	// notification.DefaultRead holds the default value on creation for the read field.
+	notification.DefaultRead = notificationDescRead.Default.(bool)
 	orderFields := schema.Order{}.Fields()
 	_ = orderFields
 	// orderDescTotal is the schema descriptor for total field.
@@ -173,12 +288,36 @@ func init() {
 	petDescDeleted := petFields[14].Descriptor()
 	// pet.DefaultDeleted holds the default value on creation for the deleted field.
 	pet.DefaultDeleted = petDescDeleted.Default.(bool)
+	phonecodeFields := schema.PhoneCode{}.Fields()
+	_ = phonecodeFields
+	// phonecodeDescUserID is the schema descriptor for user_id field.
+	phonecodeDescUserID := phonecodeFields[1].Descriptor()
+	// phonecode.DefaultUserID holds the default value on creation for the user_id field.
+	phonecode.DefaultUserID = phonecodeDescUserID.Default.(int64)
+	// phonecodeDescPhone is the schema descriptor for phone field.
+	phonecodeDescPhone := phonecodeFields[2].Descriptor()
+	// phonecode.DefaultPhone holds the default value on creation for the phone field.
+	phonecode.DefaultPhone = phonecodeDescPhone.Default.(string)
+	// phonecodeDescGuessesLeft is the schema descriptor for guesses_left field.
+	phonecodeDescGuessesLeft := phonecodeFields[5].Descriptor()
+	// phonecode.DefaultGuessesLeft holds the default value on creation for the guesses_left field.
+	phonecode.DefaultGuessesLeft = phonecodeDescGuessesLeft.Default.(int)
 	pictureFields := schema.Picture{}.Fields()
 	_ = pictureFields
 	// pictureDescUsed is the schema descriptor for used field.
 	pictureDescUsed := pictureFields[3].Descriptor()
 	// picture.DefaultUsed holds the default value on creation for the used field.
 	picture.DefaultUsed = pictureDescUsed.Default.(bool)
+	postFields := schema.Post{}.Fields()
+	_ = postFields
+	// postDescLikeCount is the schema descriptor for like_count field.
+	postDescLikeCount := postFields[4].Descriptor()
+	// post.DefaultLikeCount holds the default value on creation for the like_count field.
+	post.DefaultLikeCount = postDescLikeCount.Default.(int)
+	// postDescCommentCount is the schema descriptor for comment_count field.
+	postDescCommentCount := postFields[5].Descriptor()
+	// post.DefaultCommentCount holds the default value on creation for the comment_count field.
+	post.DefaultCommentCount = postDescCommentCount.Default.(int)
 	postingFields := schema.Posting{}.Fields()
 	_ = postingFields
 	// postingDescAmount is the schema descriptor for amount field.
@@ -231,6 +370,20 @@ func init() {
 	productDescDeleted := productFields[10].Descriptor()
 	// product.DefaultDeleted holds the default value on creation for the deleted field.
 	product.DefaultDeleted = productDescDeleted.Default.(bool)
+	reviewFields := schema.Review{}.Fields()
+	_ = reviewFields
+	// reviewDescSubjectID is the schema descriptor for subject_id field.
+	reviewDescSubjectID := reviewFields[3].Descriptor()
+	// review.DefaultSubjectID holds the default value on creation for the subject_id field.
+	review.DefaultSubjectID = reviewDescSubjectID.Default.(int64)
+	// reviewDescAuthorID is the schema descriptor for author_id field.
+	reviewDescAuthorID := reviewFields[4].Descriptor()
+	// review.DefaultAuthorID holds the default value on creation for the author_id field.
+	review.DefaultAuthorID = reviewDescAuthorID.Default.(int64)
+	// reviewDescReporterID is the schema descriptor for reporter_id field.
+	reviewDescReporterID := reviewFields[5].Descriptor()
+	// review.DefaultReporterID holds the default value on creation for the reporter_id field.
+	review.DefaultReporterID = reviewDescReporterID.Default.(int64)
 	roleFields := schema.Role{}.Fields()
 	_ = roleFields
 	// roleDescStoreID is the schema descriptor for store_id field.
@@ -286,15 +439,15 @@ func init() {
 	// user.DefaultNickname holds the default value on creation for the nickname field.
 	user.DefaultNickname = userDescNickname.Default.(string)
 	// userDescWrongPasswords is the schema descriptor for wrong_passwords field.
-	userDescWrongPasswords := userFields[6].Descriptor()
+	userDescWrongPasswords := userFields[7].Descriptor()
 	// user.DefaultWrongPasswords holds the default value on creation for the wrong_passwords field.
 	user.DefaultWrongPasswords = userDescWrongPasswords.Default.(int)
 	// userDescBanned is the schema descriptor for banned field.
-	userDescBanned := userFields[10].Descriptor()
+	userDescBanned := userFields[11].Descriptor()
 	// user.DefaultBanned holds the default value on creation for the banned field.
 	user.DefaultBanned = userDescBanned.Default.(bool)
 	// userDescAccessSeq is the schema descriptor for access_seq field.
-	userDescAccessSeq := userFields[13].Descriptor()
+	userDescAccessSeq := userFields[14].Descriptor()
 	// user.DefaultAccessSeq holds the default value on creation for the access_seq field.
 	user.DefaultAccessSeq = userDescAccessSeq.Default.(int64)
 	variantFields := schema.Variant{}.Fields()

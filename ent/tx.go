@@ -14,24 +14,46 @@ import (
 // Tx is a transactional client that is created by calling Client.Tx().
 type Tx struct {
 	config
+	// Announcement is the client for interacting with the Announcement builders.
+	Announcement *AnnouncementClient
 	// AuditEntry is the client for interacting with the AuditEntry builders.
 	AuditEntry *AuditEntryClient
+	// Block is the client for interacting with the Block builders.
+	Block *BlockClient
 	// Category is the client for interacting with the Category builders.
 	Category *CategoryClient
+	// Comment is the client for interacting with the Comment builders.
+	Comment *CommentClient
+	// Conversation is the client for interacting with the Conversation builders.
+	Conversation *ConversationClient
 	// Counter is the client for interacting with the Counter builders.
 	Counter *CounterClient
+	// Delivery is the client for interacting with the Delivery builders.
+	Delivery *DeliveryClient
 	// Device is the client for interacting with the Device builders.
 	Device *DeviceClient
+	// Dispute is the client for interacting with the Dispute builders.
+	Dispute *DisputeClient
 	// Favourite is the client for interacting with the Favourite builders.
 	Favourite *FavouriteClient
+	// Feedback is the client for interacting with the Feedback builders.
+	Feedback *FeedbackClient
 	// IdempotencyKey is the client for interacting with the IdempotencyKey builders.
 	IdempotencyKey *IdempotencyKeyClient
+	// Inbox is the client for interacting with the Inbox builders.
+	Inbox *InboxClient
 	// Installation is the client for interacting with the Installation builders.
 	Installation *InstallationClient
 	// Job is the client for interacting with the Job builders.
 	Job *JobClient
+	// Like is the client for interacting with the Like builders.
+	Like *LikeClient
+	// Message is the client for interacting with the Message builders.
+	Message *MessageClient
 	// Node is the client for interacting with the Node builders.
 	Node *NodeClient
+	// Notification is the client for interacting with the Notification builders.
+	Notification *NotificationClient
 	// Order is the client for interacting with the Order builders.
 	Order *OrderClient
 	// OrderLine is the client for interacting with the OrderLine builders.
@@ -40,12 +62,18 @@ type Tx struct {
 	Payment *PaymentClient
 	// Pet is the client for interacting with the Pet builders.
 	Pet *PetClient
+	// PhoneCode is the client for interacting with the PhoneCode builders.
+	PhoneCode *PhoneCodeClient
 	// Picture is the client for interacting with the Picture builders.
 	Picture *PictureClient
+	// Post is the client for interacting with the Post builders.
+	Post *PostClient
 	// Posting is the client for interacting with the Posting builders.
 	Posting *PostingClient
 	// Product is the client for interacting with the Product builders.
 	Product *ProductClient
+	// Review is the client for interacting with the Review builders.
+	Review *ReviewClient
 	// Role is the client for interacting with the Role builders.
 	Role *RoleClient
 	// Session is the client for interacting with the Session builders.
@@ -60,6 +88,8 @@ type Tx struct {
 	Variant *VariantClient
 	// Wallet is the client for interacting with the Wallet builders.
 	Wallet *WalletClient
+	// Word is the client for interacting with the Word builders.
+	Word *WordClient
 
 	// lazily loaded.
 	client     *Client
@@ -191,22 +221,36 @@ func (tx *Tx) Client() *Client {
 }
 
 func (tx *Tx) init() {
+	tx.Announcement = NewAnnouncementClient(tx.config)
 	tx.AuditEntry = NewAuditEntryClient(tx.config)
+	tx.Block = NewBlockClient(tx.config)
 	tx.Category = NewCategoryClient(tx.config)
+	tx.Comment = NewCommentClient(tx.config)
+	tx.Conversation = NewConversationClient(tx.config)
 	tx.Counter = NewCounterClient(tx.config)
+	tx.Delivery = NewDeliveryClient(tx.config)
 	tx.Device = NewDeviceClient(tx.config)
+	tx.Dispute = NewDisputeClient(tx.config)
 	tx.Favourite = NewFavouriteClient(tx.config)
+	tx.Feedback = NewFeedbackClient(tx.config)
 	tx.IdempotencyKey = NewIdempotencyKeyClient(tx.config)
+	tx.Inbox = NewInboxClient(tx.config)
 	tx.Installation = NewInstallationClient(tx.config)
 	tx.Job = NewJobClient(tx.config)
+	tx.Like = NewLikeClient(tx.config)
+	tx.Message = NewMessageClient(tx.config)
 	tx.Node = NewNodeClient(tx.config)
+	tx.Notification = NewNotificationClient(tx.config)
 	tx.Order = NewOrderClient(tx.config)
 	tx.OrderLine = NewOrderLineClient(tx.config)
 	tx.Payment = NewPaymentClient(tx.config)
 	tx.Pet = NewPetClient(tx.config)
+	tx.PhoneCode = NewPhoneCodeClient(tx.config)
 	tx.Picture = NewPictureClient(tx.config)
+	tx.Post = NewPostClient(tx.config)
 	tx.Posting = NewPostingClient(tx.config)
 	tx.Product = NewProductClient(tx.config)
+	tx.Review = NewReviewClient(tx.config)
 	tx.Role = NewRoleClient(tx.config)
 	tx.Session = NewSessionClient(tx.config)
 	tx.StockMovement = NewStockMovementClient(tx.config)
@@ -214,6 +258,7 @@ func (tx *Tx) init() {
 	tx.User = NewUserClient(tx.config)
 	tx.Variant = NewVariantClient(tx.config)
 	tx.Wallet = NewWalletClient(tx.config)
+	tx.Word = NewWordClient(tx.config)
 }
 
 // txDriver wraps the given dialect.Tx with a nop dialect.Driver implementation.
@@ -223,7 +268,7 @@ func (tx *Tx) init() {
 // of them in order to commit or rollback the transaction.
 //
 // If a closed transaction is embedded in one of the generated entities, and the entity
-// applies a query, for example: AuditEntry.QueryXXX(), the query will be executed
+// applies a query, for example: Announcement.QueryXXX(), the query will be executed
 // through the driver which created this transaction.
 //
 // Note that txDriver is not goroutine safe.

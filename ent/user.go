@@ -29,6 +29,8 @@ type User struct {
 	Avatar *stored.Image `json:"avatar,omitempty"`
 	// Bio holds the value of the "bio" field.
 	Bio string `json:"bio,omitempty"`
+	// Phone holds the value of the "phone" field.
+	Phone *string `json:"phone,omitempty"`
 	// WrongPasswords holds the value of the "wrong_passwords" field.
 	WrongPasswords int `json:"wrong_passwords,omitempty"`
 	// WrongPasswordsUntil holds the value of the "wrong_passwords_until" field.
@@ -61,7 +63,7 @@ func (*User) scanValues(columns []string) ([]any, error) {
 			values[i] = new(sql.NullBool)
 		case user.FieldID, user.FieldWrongPasswords, user.FieldAccessSeq:
 			values[i] = new(sql.NullInt64)
-		case user.FieldNickname, user.FieldFoldedNickname, user.FieldPasswordHash, user.FieldBio, user.FieldBanReason:
+		case user.FieldNickname, user.FieldFoldedNickname, user.FieldPasswordHash, user.FieldBio, user.FieldPhone, user.FieldBanReason:
 			values[i] = new(sql.NullString)
 		case user.FieldWrongPasswordsUntil, user.FieldResetCodeUntil, user.FieldBannedUntil, user.FieldCreatedAt:
 			values[i] = new(sql.NullTime)
@@ -117,6 +119,13 @@ func (_m *User) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field bio", values[i])
 			} else if value.Valid {
 				_m.Bio = value.String
+			}
+		case user.FieldPhone:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field phone", values[i])
+			} else if value.Valid {
+				_m.Phone = new(string)
+				*_m.Phone = value.String
 			}
 		case user.FieldWrongPasswords:
 			if value, ok := values[i].(*sql.NullInt64); !ok {
@@ -224,6 +233,11 @@ func (_m *User) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("bio=")
 	builder.WriteString(_m.Bio)
+	builder.WriteString(", ")
+	if v := _m.Phone; v != nil {
+		builder.WriteString("phone=")
+		builder.WriteString(*v)
+	}
 	builder.WriteString(", ")
 	builder.WriteString("wrong_passwords=")
 	builder.WriteString(fmt.Sprintf("%v", _m.WrongPasswords))

@@ -15,23 +15,35 @@ import (
 	"github.com/pet-home/pethome/graph/generated"
 	"github.com/pet-home/pethome/internal/account"
 	"github.com/pet-home/pethome/internal/catalog"
+	"github.com/pet-home/pethome/internal/chat"
+	"github.com/pet-home/pethome/internal/community"
+	"github.com/pet-home/pethome/internal/dispute"
+	"github.com/pet-home/pethome/internal/inbox"
 	"github.com/pet-home/pethome/internal/media"
+	"github.com/pet-home/pethome/internal/moderation"
 	"github.com/pet-home/pethome/internal/order"
 	"github.com/pet-home/pethome/internal/platform"
 	"github.com/pet-home/pethome/internal/platform/authz"
 	"github.com/pet-home/pethome/internal/store"
 	"github.com/pet-home/pethome/internal/wallet"
+	"github.com/pet-home/pethome/internal/wordfilter"
 )
 
 // Services are what the resolvers call.
 type Services struct {
 	*platform.Platform
-	Media    *media.Service
-	Accounts *account.Service
-	Wallets  *wallet.Service
-	Stores   *store.Service
-	Catalog  *catalog.Service
-	Orders   *order.Service
+	Media      *media.Service
+	Accounts   *account.Service
+	Wallets    *wallet.Service
+	Stores     *store.Service
+	Catalog    *catalog.Service
+	Orders     *order.Service
+	Inboxes    *inbox.Service
+	Words      *wordfilter.Service
+	Chats      *chat.Service
+	Disputes   *dispute.Service
+	Community  *community.Service
+	Moderation *moderation.Service
 }
 
 // Every resolver type is the same handle on the services, with the methods of one schema type.

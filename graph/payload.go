@@ -8,7 +8,6 @@ import (
 	"github.com/pet-home/pethome/graph/generated"
 	"github.com/pet-home/pethome/graph/internal/model"
 	"github.com/pet-home/pethome/internal/platform/apperr"
-	"github.com/pet-home/pethome/internal/platform/cache"
 	"github.com/pet-home/pethome/internal/platform/db"
 	"github.com/pet-home/pethome/internal/platform/page"
 	"github.com/pet-home/pethome/internal/transport"
@@ -51,8 +50,18 @@ func orEmpty[T any](filter *T) (value T) {
 }
 
 // expect lets the records that a page's nodes refer to be loaded together.
-func expect[T, V any](ctx context.Context, p *page.Page[T], records *cache.Records[V], id func(T) int64) {
+func expect[T any](ctx context.Context, p *page.Page[T], records interface {
+	Expect(context.Context, ...int64)
+}, id func(T) int64) {
 	if p != nil {
 		records.Expect(ctx, db.Map(p.Nodes, id)...)
 	}
+}
+
+// optionalID shows the zero that stands for no id as null.
+func optionalID(id int64) (*int64, error) {
+	if id == 0 {
+		return nil, nil
+	}
+	return &id, nil
 }

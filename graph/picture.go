@@ -18,12 +18,12 @@ type imageFields root
 
 func (r root) Image() generated.ImageResolver { return imageFields(r) }
 
-func (r imageFields) URL(_ context.Context, image *stored.Image) (string, error) {
-	return r.s.Media.URL(image), nil
+func (r imageFields) URL(ctx context.Context, image *stored.Image) (string, error) {
+	return r.s.Media.URL(ctx, image), nil
 }
 
-func (r imageFields) ThumbnailURL(_ context.Context, image *stored.Image) (string, error) {
-	return r.s.Media.ThumbnailURL(image), nil
+func (r imageFields) ThumbnailURL(ctx context.Context, image *stored.Image) (string, error) {
+	return r.s.Media.ThumbnailURL(ctx, image), nil
 }
 
 func cover(pictures []stored.Image) (*stored.Image, error) {

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/pet-home/pethome/ent/predicate"
 	"github.com/pet-home/pethome/internal/platform"
 	"github.com/pet-home/pethome/internal/platform/clock"
 	"github.com/pet-home/pethome/internal/platform/jobs"
@@ -19,9 +20,9 @@ const (
 )
 
 // Poll runs the jobs that have been due for at least the given time, until ctx ends.
-func Poll(ctx context.Context, queue *jobs.Queue, overdue time.Duration, log *slog.Logger) {
+func Poll(ctx context.Context, queue *jobs.Queue, overdue time.Duration, log *slog.Logger, only ...predicate.Job) {
 	trouble := platform.Trouble(log, "cannot run jobs")
 	clock.Every(ctx, max(pollInterval, overdue/10), func(ctx context.Context) {
-		trouble(ctx, queue.RunOverdue(ctx, overdue))
+		trouble(ctx, queue.RunOverdue(ctx, overdue, only...))
 	})
 }

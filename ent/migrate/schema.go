@@ -8,6 +8,31 @@ import (
 )
 
 var (
+	// AnnouncementsColumns holds the columns for the "announcements" table.
+	AnnouncementsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "seq", Type: field.TypeInt64},
+		{Name: "sender_id", Type: field.TypeInt64},
+		{Name: "audience", Type: field.TypeEnum, Enums: []string{"EVERYONE", "STAFF", "MANAGERS", "ADMINS", "STORE_CUSTOMERS"}, SchemaType: map[string]string{"mysql": "varchar(32)"}},
+		{Name: "store_id", Type: field.TypeInt64, Default: 0},
+		{Name: "content", Type: field.TypeJSON},
+		{Name: "in_app", Type: field.TypeBool},
+		{Name: "relayed_up_to", Type: field.TypeInt64, Default: 0},
+		{Name: "created_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+	}
+	// AnnouncementsTable holds the schema information for the "announcements" table.
+	AnnouncementsTable = &schema.Table{
+		Name:       "announcements",
+		Columns:    AnnouncementsColumns,
+		PrimaryKey: []*schema.Column{AnnouncementsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "announcement_seq",
+				Unique:  true,
+				Columns: []*schema.Column{AnnouncementsColumns[1]},
+			},
+		},
+	}
 	// AuditEntriesColumns holds the columns for the "audit_entries" table.
 	AuditEntriesColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64},
@@ -41,6 +66,26 @@ var (
 			},
 		},
 	}
+	// BlocksColumns holds the columns for the "blocks" table.
+	BlocksColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "user_id", Type: field.TypeInt64},
+		{Name: "blocked_id", Type: field.TypeInt64},
+		{Name: "created_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+	}
+	// BlocksTable holds the schema information for the "blocks" table.
+	BlocksTable = &schema.Table{
+		Name:       "blocks",
+		Columns:    BlocksColumns,
+		PrimaryKey: []*schema.Column{BlocksColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "block_user_id_blocked_id",
+				Unique:  true,
+				Columns: []*schema.Column{BlocksColumns[1], BlocksColumns[2]},
+			},
+		},
+	}
 	// CategoriesColumns holds the columns for the "categories" table.
 	CategoriesColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64},
@@ -58,6 +103,73 @@ var (
 				Name:    "category_folded_name",
 				Unique:  true,
 				Columns: []*schema.Column{CategoriesColumns[2]},
+			},
+		},
+	}
+	// CommentsColumns holds the columns for the "comments" table.
+	CommentsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "post_id", Type: field.TypeInt64},
+		{Name: "thread_id", Type: field.TypeInt64, Default: 0},
+		{Name: "author_id", Type: field.TypeInt64},
+		{Name: "answers_id", Type: field.TypeInt64, Default: 0},
+		{Name: "text", Type: field.TypeString, Nullable: true, Size: 2147483647},
+		{Name: "reply_count", Type: field.TypeInt, Default: 0},
+		{Name: "created_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+	}
+	// CommentsTable holds the schema information for the "comments" table.
+	CommentsTable = &schema.Table{
+		Name:       "comments",
+		Columns:    CommentsColumns,
+		PrimaryKey: []*schema.Column{CommentsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "comment_post_id_thread_id_id",
+				Unique:  false,
+				Columns: []*schema.Column{CommentsColumns[1], CommentsColumns[2], CommentsColumns[0]},
+			},
+		},
+	}
+	// ConversationsColumns holds the columns for the "conversations" table.
+	ConversationsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "customer_id", Type: field.TypeInt64},
+		{Name: "peer_id", Type: field.TypeInt64},
+		{Name: "with_store", Type: field.TypeBool},
+		{Name: "pair", Type: field.TypeString, Default: ""},
+		{Name: "welcomed", Type: field.TypeBool},
+		{Name: "last_seq", Type: field.TypeInt, Default: 0},
+		{Name: "last_message_id", Type: field.TypeInt64, Default: 0},
+		{Name: "customer_read", Type: field.TypeInt, Default: 0},
+		{Name: "peer_read", Type: field.TypeInt, Default: 0},
+		{Name: "open_disputes", Type: field.TypeInt, Default: 0},
+		{Name: "updated_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+	}
+	// ConversationsTable holds the schema information for the "conversations" table.
+	ConversationsTable = &schema.Table{
+		Name:       "conversations",
+		Columns:    ConversationsColumns,
+		PrimaryKey: []*schema.Column{ConversationsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "conversation_pair",
+				Unique:  true,
+				Columns: []*schema.Column{ConversationsColumns[4]},
+			},
+			{
+				Name:    "conversation_customer_id_last_message_id",
+				Unique:  false,
+				Columns: []*schema.Column{ConversationsColumns[1], ConversationsColumns[7]},
+			},
+			{
+				Name:    "conversation_peer_id_last_message_id",
+				Unique:  false,
+				Columns: []*schema.Column{ConversationsColumns[2], ConversationsColumns[7]},
+			},
+			{
+				Name:    "conversation_updated_at",
+				Unique:  false,
+				Columns: []*schema.Column{ConversationsColumns[11]},
 			},
 		},
 	}
@@ -80,6 +192,25 @@ var (
 			},
 		},
 	}
+	// DeliveriesColumns holds the columns for the "deliveries" table.
+	DeliveriesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "user_id", Type: field.TypeInt64},
+		{Name: "channel", Type: field.TypeEnum, Enums: []string{"SMS", "PUSH"}, SchemaType: map[string]string{"mysql": "varchar(32)"}},
+		{Name: "phone", Type: field.TypeString, Default: ""},
+		{Name: "kind", Type: field.TypeString, Default: ""},
+		{Name: "subject_id", Type: field.TypeInt64, Default: 0},
+		{Name: "title", Type: field.TypeString, Nullable: true, Size: 2147483647},
+		{Name: "body", Type: field.TypeString, Nullable: true, Size: 2147483647},
+		{Name: "created_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+		{Name: "expires_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+	}
+	// DeliveriesTable holds the schema information for the "deliveries" table.
+	DeliveriesTable = &schema.Table{
+		Name:       "deliveries",
+		Columns:    DeliveriesColumns,
+		PrimaryKey: []*schema.Column{DeliveriesColumns[0]},
+	}
 	// DevicesColumns holds the columns for the "devices" table.
 	DevicesColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64},
@@ -99,6 +230,54 @@ var (
 				Name:    "device_user_id",
 				Unique:  false,
 				Columns: []*schema.Column{DevicesColumns[1]},
+			},
+		},
+	}
+	// DisputesColumns holds the columns for the "disputes" table.
+	DisputesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "conversation_id", Type: field.TypeInt64},
+		{Name: "store_id", Type: field.TypeInt64},
+		{Name: "customer_id", Type: field.TypeInt64},
+		{Name: "order_id", Type: field.TypeInt64, Default: 0},
+		{Name: "opener_id", Type: field.TypeInt64},
+		{Name: "reason", Type: field.TypeString, Nullable: true, Size: 2147483647},
+		{Name: "status", Type: field.TypeEnum, Enums: []string{"OPEN", "CLOSED"}, SchemaType: map[string]string{"mysql": "varchar(32)"}},
+		{Name: "ruling", Type: field.TypeString, Nullable: true, Size: 2147483647},
+		{Name: "ruler_id", Type: field.TypeInt64, Default: 0},
+		{Name: "created_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+		{Name: "updated_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+	}
+	// DisputesTable holds the schema information for the "disputes" table.
+	DisputesTable = &schema.Table{
+		Name:       "disputes",
+		Columns:    DisputesColumns,
+		PrimaryKey: []*schema.Column{DisputesColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "dispute_status_id",
+				Unique:  false,
+				Columns: []*schema.Column{DisputesColumns[7], DisputesColumns[0]},
+			},
+			{
+				Name:    "dispute_conversation_id",
+				Unique:  false,
+				Columns: []*schema.Column{DisputesColumns[1]},
+			},
+			{
+				Name:    "dispute_customer_id_id",
+				Unique:  false,
+				Columns: []*schema.Column{DisputesColumns[3], DisputesColumns[0]},
+			},
+			{
+				Name:    "dispute_store_id_id",
+				Unique:  false,
+				Columns: []*schema.Column{DisputesColumns[2], DisputesColumns[0]},
+			},
+			{
+				Name:    "dispute_updated_at",
+				Unique:  false,
+				Columns: []*schema.Column{DisputesColumns[11]},
 			},
 		},
 	}
@@ -129,6 +308,33 @@ var (
 			},
 		},
 	}
+	// FeedbacksColumns holds the columns for the "feedbacks" table.
+	FeedbacksColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "author_id", Type: field.TypeInt64},
+		{Name: "text", Type: field.TypeString, Nullable: true, Size: 2147483647},
+		{Name: "answer", Type: field.TypeString, Nullable: true, Size: 2147483647},
+		{Name: "answered", Type: field.TypeBool, Default: false},
+		{Name: "created_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+	}
+	// FeedbacksTable holds the schema information for the "feedbacks" table.
+	FeedbacksTable = &schema.Table{
+		Name:       "feedbacks",
+		Columns:    FeedbacksColumns,
+		PrimaryKey: []*schema.Column{FeedbacksColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "feedback_author_id_id",
+				Unique:  false,
+				Columns: []*schema.Column{FeedbacksColumns[1], FeedbacksColumns[0]},
+			},
+			{
+				Name:    "feedback_answered_id",
+				Unique:  false,
+				Columns: []*schema.Column{FeedbacksColumns[4], FeedbacksColumns[0]},
+			},
+		},
+	}
 	// IdempotencyKeysColumns holds the columns for the "idempotency_keys" table.
 	IdempotencyKeysColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64},
@@ -149,6 +355,22 @@ var (
 				Columns: []*schema.Column{IdempotencyKeysColumns[1]},
 			},
 		},
+	}
+	// InboxesColumns holds the columns for the "inboxes" table.
+	InboxesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "last_seq", Type: field.TypeInt64, Default: 0},
+		{Name: "announcements_read", Type: field.TypeInt64, Default: 0},
+		{Name: "read_beyond", Type: field.TypeJSON, Nullable: true},
+		{Name: "sms", Type: field.TypeBool, Default: true},
+		{Name: "push", Type: field.TypeBool, Default: true},
+		{Name: "language", Type: field.TypeEnum, Enums: []string{"ZH", "EN"}, SchemaType: map[string]string{"mysql": "varchar(32)"}},
+	}
+	// InboxesTable holds the schema information for the "inboxes" table.
+	InboxesTable = &schema.Table{
+		Name:       "inboxes",
+		Columns:    InboxesColumns,
+		PrimaryKey: []*schema.Column{InboxesColumns[0]},
 	}
 	// InstallationsColumns holds the columns for the "installations" table.
 	InstallationsColumns = []*schema.Column{
@@ -186,6 +408,51 @@ var (
 			},
 		},
 	}
+	// LikesColumns holds the columns for the "likes" table.
+	LikesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "post_id", Type: field.TypeInt64},
+		{Name: "user_id", Type: field.TypeInt64},
+	}
+	// LikesTable holds the schema information for the "likes" table.
+	LikesTable = &schema.Table{
+		Name:       "likes",
+		Columns:    LikesColumns,
+		PrimaryKey: []*schema.Column{LikesColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "like_post_id_user_id",
+				Unique:  true,
+				Columns: []*schema.Column{LikesColumns[1], LikesColumns[2]},
+			},
+		},
+	}
+	// MessagesColumns holds the columns for the "messages" table.
+	MessagesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "conversation_id", Type: field.TypeInt64},
+		{Name: "seq", Type: field.TypeInt},
+		{Name: "sender_id", Type: field.TypeInt64},
+		{Name: "side", Type: field.TypeEnum, Enums: []string{"CUSTOMER", "PEER", "ADMIN"}, SchemaType: map[string]string{"mysql": "varchar(32)"}},
+		{Name: "text", Type: field.TypeString, Nullable: true, Size: 2147483647},
+		{Name: "picture", Type: field.TypeJSON, Nullable: true},
+		{Name: "card", Type: field.TypeJSON, Nullable: true},
+		{Name: "sender_key", Type: field.TypeBytes, Nullable: true},
+		{Name: "created_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+	}
+	// MessagesTable holds the schema information for the "messages" table.
+	MessagesTable = &schema.Table{
+		Name:       "messages",
+		Columns:    MessagesColumns,
+		PrimaryKey: []*schema.Column{MessagesColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "message_conversation_id_seq",
+				Unique:  true,
+				Columns: []*schema.Column{MessagesColumns[1], MessagesColumns[2]},
+			},
+		},
+	}
 	// NodesColumns holds the columns for the "nodes" table.
 	NodesColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64},
@@ -197,6 +464,34 @@ var (
 		Name:       "nodes",
 		Columns:    NodesColumns,
 		PrimaryKey: []*schema.Column{NodesColumns[0]},
+	}
+	// NotificationsColumns holds the columns for the "notifications" table.
+	NotificationsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "user_id", Type: field.TypeInt64},
+		{Name: "seq", Type: field.TypeInt64},
+		{Name: "after_announcement", Type: field.TypeInt64},
+		{Name: "content", Type: field.TypeJSON},
+		{Name: "read", Type: field.TypeBool, Default: false},
+		{Name: "created_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+	}
+	// NotificationsTable holds the schema information for the "notifications" table.
+	NotificationsTable = &schema.Table{
+		Name:       "notifications",
+		Columns:    NotificationsColumns,
+		PrimaryKey: []*schema.Column{NotificationsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "notification_user_id_seq",
+				Unique:  true,
+				Columns: []*schema.Column{NotificationsColumns[1], NotificationsColumns[2]},
+			},
+			{
+				Name:    "notification_user_id_read",
+				Unique:  false,
+				Columns: []*schema.Column{NotificationsColumns[1], NotificationsColumns[5]},
+			},
+		},
 	}
 	// OrdersColumns holds the columns for the "orders" table.
 	OrdersColumns = []*schema.Column{
@@ -336,6 +631,34 @@ var (
 			},
 		},
 	}
+	// PhoneCodesColumns holds the columns for the "phone_codes" table.
+	PhoneCodesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "user_id", Type: field.TypeInt64, Default: 0},
+		{Name: "phone", Type: field.TypeString, Default: ""},
+		{Name: "purpose", Type: field.TypeEnum, Enums: []string{"VERIFY", "RECOVER"}, SchemaType: map[string]string{"mysql": "varchar(32)"}},
+		{Name: "code", Type: field.TypeBytes, Nullable: true, SchemaType: map[string]string{"mysql": "varbinary(32)"}},
+		{Name: "guesses_left", Type: field.TypeInt, Default: 0},
+		{Name: "created_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+	}
+	// PhoneCodesTable holds the schema information for the "phone_codes" table.
+	PhoneCodesTable = &schema.Table{
+		Name:       "phone_codes",
+		Columns:    PhoneCodesColumns,
+		PrimaryKey: []*schema.Column{PhoneCodesColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "phonecode_phone_id",
+				Unique:  false,
+				Columns: []*schema.Column{PhoneCodesColumns[2], PhoneCodesColumns[0]},
+			},
+			{
+				Name:    "phonecode_user_id_id",
+				Unique:  false,
+				Columns: []*schema.Column{PhoneCodesColumns[1], PhoneCodesColumns[0]},
+			},
+		},
+	}
 	// PicturesColumns holds the columns for the "pictures" table.
 	PicturesColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64},
@@ -349,6 +672,29 @@ var (
 		Name:       "pictures",
 		Columns:    PicturesColumns,
 		PrimaryKey: []*schema.Column{PicturesColumns[0]},
+	}
+	// PostsColumns holds the columns for the "posts" table.
+	PostsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "author_id", Type: field.TypeInt64},
+		{Name: "text", Type: field.TypeString, Nullable: true, Size: 2147483647},
+		{Name: "pictures", Type: field.TypeJSON, Nullable: true},
+		{Name: "like_count", Type: field.TypeInt, Default: 0},
+		{Name: "comment_count", Type: field.TypeInt, Default: 0},
+		{Name: "created_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+	}
+	// PostsTable holds the schema information for the "posts" table.
+	PostsTable = &schema.Table{
+		Name:       "posts",
+		Columns:    PostsColumns,
+		PrimaryKey: []*schema.Column{PostsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "post_author_id_id",
+				Unique:  false,
+				Columns: []*schema.Column{PostsColumns[1], PostsColumns[0]},
+			},
+		},
 	}
 	// PostingsColumns holds the columns for the "postings" table.
 	PostingsColumns = []*schema.Column{
@@ -426,6 +772,43 @@ var (
 				Name:    "product_category_id_listed_id",
 				Unique:  false,
 				Columns: []*schema.Column{ProductsColumns[2], ProductsColumns[9], ProductsColumns[0]},
+			},
+		},
+	}
+	// ReviewsColumns holds the columns for the "reviews" table.
+	ReviewsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "source", Type: field.TypeEnum, Enums: []string{"MATCH", "REPORT"}, SchemaType: map[string]string{"mysql": "varchar(32)"}},
+		{Name: "subject", Type: field.TypeEnum, Enums: []string{"POST", "COMMENT", "PROFILE", "PRODUCT", "PET", "STORE"}, SchemaType: map[string]string{"mysql": "varchar(32)"}},
+		{Name: "subject_id", Type: field.TypeInt64, Default: 0},
+		{Name: "author_id", Type: field.TypeInt64, Default: 0},
+		{Name: "reporter_id", Type: field.TypeInt64, Default: 0},
+		{Name: "text", Type: field.TypeString, Nullable: true, Size: 2147483647},
+		{Name: "reason", Type: field.TypeString, Nullable: true, Size: 2147483647},
+		{Name: "fingerprint", Type: field.TypeBytes, Nullable: true, SchemaType: map[string]string{"mysql": "varbinary(32)"}},
+		{Name: "status", Type: field.TypeEnum, Enums: []string{"OPEN", "DISMISSED", "REMOVED", "BANNED"}, SchemaType: map[string]string{"mysql": "varchar(32)"}},
+		{Name: "created_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+	}
+	// ReviewsTable holds the schema information for the "reviews" table.
+	ReviewsTable = &schema.Table{
+		Name:       "reviews",
+		Columns:    ReviewsColumns,
+		PrimaryKey: []*schema.Column{ReviewsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "review_status_id",
+				Unique:  false,
+				Columns: []*schema.Column{ReviewsColumns[9], ReviewsColumns[0]},
+			},
+			{
+				Name:    "review_subject_id",
+				Unique:  false,
+				Columns: []*schema.Column{ReviewsColumns[3]},
+			},
+			{
+				Name:    "review_fingerprint",
+				Unique:  true,
+				Columns: []*schema.Column{ReviewsColumns[8]},
 			},
 		},
 	}
@@ -534,6 +917,7 @@ var (
 		{Name: "password_hash", Type: field.TypeString},
 		{Name: "avatar", Type: field.TypeJSON, Nullable: true},
 		{Name: "bio", Type: field.TypeString, Nullable: true, Size: 2147483647},
+		{Name: "phone", Type: field.TypeString, Nullable: true},
 		{Name: "wrong_passwords", Type: field.TypeInt, Default: 0},
 		{Name: "wrong_passwords_until", Type: field.TypeTime, Nullable: true, SchemaType: map[string]string{"mysql": "datetime(6)"}},
 		{Name: "reset_code", Type: field.TypeBytes, Nullable: true, SchemaType: map[string]string{"mysql": "varbinary(32)"}},
@@ -556,9 +940,14 @@ var (
 				Columns: []*schema.Column{UsersColumns[2]},
 			},
 			{
+				Name:    "user_phone",
+				Unique:  true,
+				Columns: []*schema.Column{UsersColumns[6]},
+			},
+			{
 				Name:    "user_access_seq",
 				Unique:  false,
-				Columns: []*schema.Column{UsersColumns[13]},
+				Columns: []*schema.Column{UsersColumns[14]},
 			},
 		},
 	}
@@ -603,24 +992,57 @@ var (
 		Columns:    WalletsColumns,
 		PrimaryKey: []*schema.Column{WalletsColumns[0]},
 	}
+	// WordsColumns holds the columns for the "words" table.
+	WordsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "text", Type: field.TypeString, SchemaType: map[string]string{"mysql": "varchar(600)"}},
+		{Name: "allowed", Type: field.TypeBool},
+	}
+	// WordsTable holds the schema information for the "words" table.
+	WordsTable = &schema.Table{
+		Name:       "words",
+		Columns:    WordsColumns,
+		PrimaryKey: []*schema.Column{WordsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "word_allowed_text",
+				Unique:  true,
+				Columns: []*schema.Column{WordsColumns[2], WordsColumns[1]},
+			},
+		},
+	}
 	// Tables holds all the tables in the schema.
 	Tables = []*schema.Table{
+		AnnouncementsTable,
 		AuditEntriesTable,
+		BlocksTable,
 		CategoriesTable,
+		CommentsTable,
+		ConversationsTable,
 		CountersTable,
+		DeliveriesTable,
 		DevicesTable,
+		DisputesTable,
 		FavouritesTable,
+		FeedbacksTable,
 		IdempotencyKeysTable,
+		InboxesTable,
 		InstallationsTable,
 		JobsTable,
+		LikesTable,
+		MessagesTable,
 		NodesTable,
+		NotificationsTable,
 		OrdersTable,
 		OrderLinesTable,
 		PaymentsTable,
 		PetsTable,
+		PhoneCodesTable,
 		PicturesTable,
+		PostsTable,
 		PostingsTable,
 		ProductsTable,
+		ReviewsTable,
 		RolesTable,
 		SessionsTable,
 		StockMovementsTable,
@@ -628,6 +1050,7 @@ var (
 		UsersTable,
 		VariantsTable,
 		WalletsTable,
+		WordsTable,
 	}
 )
 

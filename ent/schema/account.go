@@ -19,7 +19,8 @@ func (User) Fields() []ent.Field {
 		field.String("password_hash").Sensitive(),
 		field.JSON("avatar", &stored.Image{}).Optional(),
 		prose("bio"),
-		count("wrong_passwords"), // from devices that have never signed in
+		field.String("phone").Optional().Nillable(), // verified
+		count("wrong_passwords"),                    // from devices that have never signed in
 		optionalInstant("wrong_passwords_until"),
 		digest("reset_code"),
 		optionalInstant("reset_code_until"),
@@ -34,6 +35,7 @@ func (User) Fields() []ent.Field {
 func (User) Indexes() []ent.Index {
 	return []ent.Index{
 		index.Fields("folded_nickname").Unique(),
+		index.Fields("phone").Unique(),
 		index.Fields("access_seq"),
 	}
 }
@@ -98,5 +100,26 @@ func (Role) Indexes() []ent.Index {
 	return []ent.Index{
 		index.Fields("user_id", "store_id").Unique(),
 		index.Fields("store_id", "id"),
+	}
+}
+
+// PhoneCode is one request for a code by SMS. It stays for a day, to be counted.
+type PhoneCode struct{ ent.Schema }
+
+func (PhoneCode) Fields() []ent.Field {
+	return row(
+		optionalRef("user_id"), // zero when the nickname and number did not match, and nothing was sent
+		line("phone"),
+		enum("purpose", "VERIFY", "RECOVER"),
+		digest("code"),
+		count("guesses_left"),
+		instant("created_at"),
+	)
+}
+
+func (PhoneCode) Indexes() []ent.Index {
+	return []ent.Index{
+		index.Fields("phone", "id"),
+		index.Fields("user_id", "id"),
 	}
 }

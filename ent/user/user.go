@@ -21,6 +21,8 @@ const (
 	FieldAvatar = "avatar"
 	// FieldBio holds the string denoting the bio field in the database.
 	FieldBio = "bio"
+	// FieldPhone holds the string denoting the phone field in the database.
+	FieldPhone = "phone"
 	// FieldWrongPasswords holds the string denoting the wrong_passwords field in the database.
 	FieldWrongPasswords = "wrong_passwords"
 	// FieldWrongPasswordsUntil holds the string denoting the wrong_passwords_until field in the database.
@@ -51,6 +53,7 @@ var Columns = []string{
 	FieldPasswordHash,
 	FieldAvatar,
 	FieldBio,
+	FieldPhone,
 	FieldWrongPasswords,
 	FieldWrongPasswordsUntil,
 	FieldResetCode,
@@ -109,6 +112,11 @@ func ByPasswordHash(opts ...sql.OrderTermOption) OrderOption {
 // ByBio orders the results by the bio field.
 func ByBio(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldBio, opts...).ToFunc()
+}
+
+// ByPhone orders the results by the phone field.
+func ByPhone(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldPhone, opts...).ToFunc()
 }
 
 // ByWrongPasswords orders the results by the wrong_passwords field.

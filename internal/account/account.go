@@ -8,8 +8,10 @@ import (
 	"time"
 
 	"github.com/pet-home/pethome/ent"
+	"github.com/pet-home/pethome/ent/review"
 	"github.com/pet-home/pethome/ent/schema/stored"
 	"github.com/pet-home/pethome/ent/user"
+	"github.com/pet-home/pethome/internal/inbox"
 	"github.com/pet-home/pethome/internal/media"
 	"github.com/pet-home/pethome/internal/platform"
 	"github.com/pet-home/pethome/internal/platform/apperr"
@@ -17,6 +19,8 @@ import (
 	"github.com/pet-home/pethome/internal/platform/cache"
 	"github.com/pet-home/pethome/internal/platform/db"
 	"github.com/pet-home/pethome/internal/platform/input"
+	"github.com/pet-home/pethome/internal/platform/stream"
+	"github.com/pet-home/pethome/internal/wordfilter"
 )
 
 const maxNickname = 32
@@ -40,6 +44,8 @@ type Service struct {
 	Users *cache.Records[*User]
 
 	media      *media.Service
+	inboxes    *inbox.Service
+	words      *wordfilter.Service
 	sessionTTL time.Duration
 	standings  *cache.Queries[*standing]
 	hashing    chan struct{}
@@ -49,12 +55,12 @@ type Service struct {
 }
 
 // New makes the service. A token lasts sessionTTL from its last use.
-func New(p *platform.Platform, pictures *media.Service, sessionTTL time.Duration) *Service {
+func New(p *platform.Platform, pictures *media.Service, inboxes *inbox.Service, words *wordfilter.Service, sessionTTL time.Duration) *Service {
 	s := &Service{
-		Platform: p, media: pictures, sessionTTL: sessionTTL,
+		Platform: p, media: pictures, inboxes: inboxes, words: words, sessionTTL: sessionTTL,
 		standings: cache.NewQueries[*standing](p.Cache, "session"),
 		hashing:   make(chan struct{}, max(1, runtime.GOMAXPROCS(0)-1)), // sign-ins never take every core
-		watchers:  watchers{all: map[*watcher]struct{}{}, wake: make(chan struct{}, 1)},
+		watchers:  watchers{all: map[*watcher]struct{}{}, wake: stream.NewSignal()},
 	}
 	s.Users = cache.NewRecords(p.Cache, "user", func(ctx context.Context, ids []int64) (map[int64]*User, error) {
 		rows, err := p.DB.User.Query().Where(user.IDIn(ids...)).All(ctx)
@@ -101,8 +107,9 @@ type ProfileUpdateInput struct{ Nickname, Bio *string }
 func (s *Service) UpdateProfile(ctx context.Context, in ProfileUpdateInput) (*User, error) {
 	var check input.Check
 	check.Name("nickname", in.Nickname, maxNickname)
-	if check.Prose("bio", in.Bio, input.MaxNote); check.Err() != nil {
-		return nil, check.Err()
+	check.Prose("bio", in.Bio, input.MaxNote)
+	if err := s.words.Vet(ctx, &check, review.SubjectProfile, wordfilter.Field(in.Nickname, "nickname"), wordfilter.Field(in.Bio, "bio")); err != nil {
+		return nil, err
 	}
 	return s.editProfile(ctx, func(_ context.Context, _ *db.Tx, update *ent.UserUpdateOne) error {
 		update.SetNillableNickname(in.Nickname).SetNillableFoldedNickname(input.Folded(in.Nickname)).SetNillableBio(in.Bio)

@@ -3,10 +3,13 @@ package account
 import (
 	"context"
 	"crypto/rand"
+	"strings"
 	"time"
 
 	"github.com/pet-home/pethome/ent"
 	"github.com/pet-home/pethome/ent/role"
+	"github.com/pet-home/pethome/ent/user"
+	"github.com/pet-home/pethome/internal/inbox"
 	"github.com/pet-home/pethome/internal/platform/apperr"
 	"github.com/pet-home/pethome/internal/platform/audit"
 	"github.com/pet-home/pethome/internal/platform/authz"
@@ -48,7 +51,7 @@ func banOf(person *ent.User, now time.Time) *Ban {
 	return &Ban{person.BanReason, person.BannedUntil}
 }
 
-func (s *Service) banned(ban *Ban) error {
+func (s *Service) banned(ban *Ban) *apperr.Error {
 	if ban.Until == nil {
 		return apperr.New(apperr.AccountBanned, "This account is banned: %s", "该账号已被封禁：%s", ban.Reason)
 	}
@@ -107,6 +110,12 @@ func (s *Service) Ban(ctx context.Context, userID int64, ban Ban) (*User, error)
 		if err := update.Exec(ctx); err != nil {
 			return err
 		}
+		// Someone who is banned cannot open their inbox, so this also goes by SMS.
+		notice := inbox.Notice(inbox.KindAccount, userID, apperr.Say("Your account was banned", "你的账号已被封禁"), s.banned(&ban).Phrase)
+		notice.Channels = append(notice.Channels, inbox.SMS)
+		if err := s.inboxes.Notify(ctx, tx, notice, userID); err != nil {
+			return err
+		}
 		_, err := s.endSessions(ctx, tx, userID)
 		return err
 	})
@@ -115,8 +124,29 @@ func (s *Service) Ban(ctx context.Context, userID int64, ban Ban) (*User, error)
 // Unban lifts a ban, if there is one.
 func (s *Service) Unban(ctx context.Context, userID int64) (*User, error) {
 	return s.manage(ctx, "userUnban", userID, nil, func(ctx context.Context, tx *db.Tx) error {
-		return tx.User.UpdateOneID(userID).SetBanned(false).Exec(ctx)
+		lifted, err := tx.User.Update().Where(user.ID(userID), user.Banned(true)).SetBanned(false).Save(ctx)
+		if lifted == 0 {
+			return err
+		}
+		title, body := apperr.Say("Your ban was lifted", "你的账号已解封"), apperr.Say("You can sign in again.", "你可以重新登录了。")
+		return s.inboxes.Notify(ctx, tx, inbox.Notice(inbox.KindAccount, userID, title, body), userID)
 	})
+}
+
+// BlankProfile takes a person's nickname, bio and avatar away, for a moderator.
+func (s *Service) BlankProfile(ctx context.Context, userID int64) error {
+	_, err := s.manage(ctx, "profileBlank", userID, nil, func(ctx context.Context, tx *db.Tx) error {
+		nickname := "user-" + strings.ToLower(rand.Text()[:8])
+		if err := tx.User.UpdateOneID(userID).SetNickname(nickname).SetFoldedNickname(nickname).ClearBio().ClearAvatar().Exec(ctx); err != nil {
+			return err
+		}
+		s.Users.Changed(tx, userID)
+		notice := inbox.Notice(inbox.KindRemoval, userID, apperr.Say("An admin cleared your profile", "管理员清除了你的个人资料"),
+			apperr.Say("Your nickname is now %s. Use it to sign in.", "你的昵称已改为 %s，请用它登录。", nickname))
+		notice.Channels = append(notice.Channels, inbox.SMS)
+		return s.inboxes.Notify(ctx, tx, notice, userID)
+	})
+	return err
 }
 
 // manage makes an admin's audited change to a person, who is locked meanwhile.

@@ -18,24 +18,30 @@ type PasswordChangeInput struct{ CurrentPassword, NewPassword string }
 // ChangePassword ends the caller's other sessions. A wrong current password counts as it does at
 // sign-in, so that a stolen token is no way to guess.
 func (s *Service) ChangePassword(ctx context.Context, in PasswordChangeInput) error {
-	caller := authz.From(ctx)
 	hash, err := s.hashPassword(ctx, "newPassword", in.NewPassword)
 	if err != nil {
 		return err
 	}
-	current, err := s.DB.Session.Get(ctx, caller.SessionID)
+	return s.withOwnPassword(ctx, "currentPassword", in.CurrentPassword, func(ctx context.Context, tx *db.Tx, current *ent.Session) error {
+		return s.setPassword(ctx, tx, current.UserID, hash, *current)
+	})
+}
+
+// withOwnPassword is withPassword for someone who is signed in, on their session's device.
+func (s *Service) withOwnPassword(ctx context.Context, field, password string, proceed func(context.Context, *db.Tx, *ent.Session) error) error {
+	current, err := s.DB.Session.Get(ctx, authz.From(ctx).SessionID)
 	if ent.IsNotFound(err) {
 		return authz.ErrSignedOut
 	} else if err != nil {
 		return err
 	}
-	person, err := s.DB.User.Get(ctx, caller.UserID)
+	person, err := s.DB.User.Get(ctx, current.UserID)
 	if err != nil {
 		return err
 	}
-	guess := guess{field: "currentPassword", password: in.CurrentPassword, person: person, device: device.ID(current.DeviceID)}
+	guess := guess{field: field, password: password, person: person, device: device.ID(current.DeviceID)}
 	return s.withPassword(ctx, guess, func(ctx context.Context, tx *db.Tx, _ *ent.User, _ *ent.Device) error {
-		return s.setPassword(ctx, tx, person.ID, hash, *current)
+		return proceed(ctx, tx, current)
 	})
 }
 
@@ -68,11 +74,16 @@ func (s *Service) ResetPassword(ctx context.Context, in PasswordResetInput, clie
 		if !accepts(person) {
 			return nil, errWrongCode
 		}
-		if err := s.setPassword(ctx, tx, person.ID, hash, ent.Session{}); err != nil {
-			return nil, err
-		}
-		return s.startSession(ctx, tx, person, nil, "", client)
+		return s.startAfresh(ctx, tx, person, hash, client)
 	})
+}
+
+// startAfresh leaves a locked person with a new password, and one session: the one it returns.
+func (s *Service) startAfresh(ctx context.Context, tx *db.Tx, person *ent.User, hash, client string) (*Session, error) {
+	if err := s.setPassword(ctx, tx, person.ID, hash, ent.Session{}); err != nil {
+		return nil, err
+	}
+	return s.startSession(ctx, tx, person, nil, "", client)
 }
 
 // setPassword spares one session and its device. Other devices are forgotten, or whoever knew the

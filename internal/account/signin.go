@@ -7,10 +7,13 @@ import (
 
 	"github.com/pet-home/pethome/ent"
 	"github.com/pet-home/pethome/ent/device"
+	"github.com/pet-home/pethome/ent/review"
 	"github.com/pet-home/pethome/ent/session"
+	"github.com/pet-home/pethome/internal/inbox"
 	"github.com/pet-home/pethome/internal/platform/apperr"
 	"github.com/pet-home/pethome/internal/platform/db"
 	"github.com/pet-home/pethome/internal/platform/input"
+	"github.com/pet-home/pethome/internal/wordfilter"
 )
 
 // A person keeps this many sessions and as many devices; the least recent make way.
@@ -22,8 +25,9 @@ type SignUpInput struct{ Nickname, Password string }
 // SignUp creates an account and signs in. The client is the caller's User-Agent.
 func (s *Service) SignUp(ctx context.Context, in SignUpInput, client string) (*Session, error) {
 	var check input.Check
-	if check.Name("nickname", &in.Nickname, maxNickname); check.Err() != nil {
-		return nil, check.Err()
+	check.Name("nickname", &in.Nickname, maxNickname)
+	if err := s.words.Vet(ctx, &check, review.SubjectProfile, wordfilter.Field(&in.Nickname, "nickname")); err != nil {
+		return nil, err
 	}
 	hash, err := s.hashPassword(ctx, "password", in.Password)
 	if err != nil {
@@ -43,6 +47,9 @@ func (s *Service) create(ctx context.Context, tx *db.Tx, nickname, passwordHash 
 		SetPasswordHash(passwordHash).SetCreatedAt(tx.Now()).Save(ctx)
 	if err != nil {
 		return nil, nicknameTaken(err)
+	}
+	if err := inbox.Create(ctx, tx, person.ID); err != nil {
+		return nil, err
 	}
 	for _, setUp := range s.onCreate {
 		if err := setUp(ctx, tx, person.ID); err != nil {

@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"github.com/pet-home/pethome/ent"
-	"github.com/pet-home/pethome/ent/counter"
 	"github.com/pet-home/pethome/ent/user"
 	"github.com/pet-home/pethome/internal/platform"
 	"github.com/pet-home/pethome/internal/platform/authz"
 	"github.com/pet-home/pethome/internal/platform/db"
+	"github.com/pet-home/pethome/internal/platform/stream"
 )
 
 const (
@@ -27,19 +27,14 @@ func (s *Service) accessChanged(ctx context.Context, tx *db.Tx, userID int64) er
 		return err
 	}
 	s.standings.Changed(tx, userID)
-	tx.AfterCommit(func(context.Context) {
-		select {
-		case s.watchers.wake <- struct{}{}:
-		default:
-		}
-	})
+	tx.AfterCommit(func(context.Context) { s.watchers.wake.Raise() })
 	return tx.User.Update().Where(user.ID(userID)).SetAccessSeq(seq).Exec(ctx)
 }
 
 type watchers struct {
 	mu   sync.Mutex
 	all  map[*watcher]struct{}
-	wake chan struct{}
+	wake stream.Signal
 }
 
 type watcher struct {
@@ -64,11 +59,7 @@ func (s *Service) Watch(ctx context.Context, caller *authz.Caller, notify func(*
 
 // WatchAccess notes where the access numbers stand, and returns the loop that follows them.
 func (s *Service) WatchAccess(ctx context.Context) (func(context.Context), error) {
-	var seen int64
-	start, err := db.OrNil(s.DB.Counter.Query().Where(counter.Name(accessCounter)).Only(ctx))
-	if start != nil {
-		seen = start.Value
-	}
+	seen, err := db.Counted(ctx, s.DB.Counter, accessCounter)
 	return func(ctx context.Context) {
 		trouble := platform.Trouble(s.Log, "cannot read changes to sessions and roles")
 		for {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -16,18 +15,12 @@ import (
 
 	"github.com/pet-home/pethome/ent/installation"
 	"github.com/pet-home/pethome/graph"
-	"github.com/pet-home/pethome/internal/account"
-	"github.com/pet-home/pethome/internal/catalog"
-	"github.com/pet-home/pethome/internal/media"
-	"github.com/pet-home/pethome/internal/order"
 	"github.com/pet-home/pethome/internal/platform"
 	"github.com/pet-home/pethome/internal/platform/bus"
 	"github.com/pet-home/pethome/internal/platform/cache"
 	"github.com/pet-home/pethome/internal/platform/clock"
 	"github.com/pet-home/pethome/internal/platform/db"
 	"github.com/pet-home/pethome/internal/platform/jobs"
-	"github.com/pet-home/pethome/internal/store"
-	"github.com/pet-home/pethome/internal/wallet"
 )
 
 const (
@@ -76,13 +69,7 @@ func (a *App) open(ctx context.Context) error {
 		Clock: o.Clock, Log: o.Log, Zone: zone,
 	}
 
-	a.Media = media.New(a.Platform, media.Folder(filepath.Join(o.DataDir, "uploads")), o.PublicURL)
-	a.Accounts = account.New(a.Platform, a.Media, o.SessionTTL)
-	a.Wallets = wallet.New(a.Platform, a.Accounts)
-	a.Stores = store.New(a.Platform, a.Accounts)
-	a.Catalog = catalog.New(a.Platform, a.Stores, a.Media)
-	a.Orders = order.New(a.Platform, a.Accounts, a.Stores, a.Catalog, o.OrderTTL)
-	return nil
+	return a.wireServices()
 }
 
 func (a *App) connectRedis() (redis.UniversalClient, error) {
@@ -115,6 +102,9 @@ func (a *App) join(ctx context.Context) error {
 		return err
 	}
 	if err := a.DB.Join(ctx, a.options.RedisURL != ""); err != nil {
+		return err
+	}
+	if err := a.serveProfiles(); err != nil {
 		return err
 	}
 	a.run(a.DB.KeepLease, a.Bus.Backstop(a.DB), a.Bus.Run, a.Cache.Run)

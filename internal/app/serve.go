@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/pet-home/pethome/ent/job"
 	"github.com/pet-home/pethome/graph"
 	"github.com/pet-home/pethome/internal/demo"
 	"github.com/pet-home/pethome/internal/media"
@@ -54,13 +55,13 @@ func (a *App) serve(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	a.run(watchAccess, a.Accounts.SaveUses, a.Orders.Feed.Run)
+	a.run(watchAccess, a.Accounts.SaveUses)
+	a.runStreams()
 	if err := a.runServerJobs(); err != nil {
 		return err
 	}
 	if o.Demo {
-		shop := demo.Shop{Accounts: a.Accounts, Wallets: a.Wallets, Stores: a.Stores, Catalog: a.Catalog, Orders: a.Orders}
-		if err := shop.Open(ctx, o.DemoPassword); err != nil {
+		if err := a.demoShop().Open(ctx, o.DemoPassword); err != nil {
 			return fmt.Errorf("set up the demo: %w", err)
 		}
 	}
@@ -76,7 +77,7 @@ func (a *App) serveHTTP(listener net.Listener) error {
 	playground := web.Playground()
 	routes := http.NewServeMux()
 	routes.Handle("/graphql", api)
-	routes.Handle("GET "+media.Path, a.Media.Files)
+	routes.Handle("GET "+media.Path, a.Media)
 	routes.Handle("GET /playground", playground)
 	routes.Handle("GET /playground/", playground)
 	routes.Handle("GET /{$}", http.RedirectHandler("playground", http.StatusFound))
@@ -112,7 +113,7 @@ func (a *App) reportReadiness(w http.ResponseWriter, r *http.Request) {
 	_, _ = io.WriteString(w, "ok\n")
 }
 
-// runServerJobs runs every job here, or with a broker only those that it has left well overdue.
+// runServerJobs runs every job here, or with a broker only the database's own that it has left well overdue.
 func (a *App) runServerJobs() error {
 	if a.options.ManualJobs {
 		return nil
@@ -125,7 +126,10 @@ func (a *App) runServerJobs() error {
 		}
 	}
 	if !a.options.BrokerOnly {
-		a.run(func(ctx context.Context) { worker.Poll(ctx, a.Jobs, overdue, a.Log) })
+		a.run(func(ctx context.Context) { worker.Poll(ctx, a.Jobs, overdue, a.Log, job.Not(a.Jobs.Outside())) })
+	}
+	if a.options.AMQPURL == "" {
+		a.run(func(ctx context.Context) { worker.Poll(ctx, a.Jobs, 0, a.Log, a.Jobs.Outside()) })
 	}
 	return nil
 }

@@ -16,6 +16,7 @@ import (
 // Settings are each a flag and a PETHOME_ variable.
 type Settings struct {
 	Addr           string   `default:"127.0.0.1:8080" help:"Address to listen on."`
+	DebugAddr      string   `placeholder:"ADDR" help:"A private address for Go's profiles, at /debug/pprof/. None is opened unless this is set."`
 	PublicURL      string   `placeholder:"URL" help:"Base of links to this server. Made from the address unless set."`
 	AllowedOrigins []string `placeholder:"ORIGIN" help:"Other sites whose pages may call the API, over HTTP or WebSocket."`
 
@@ -23,6 +24,9 @@ type Settings struct {
 	DatabaseURL string `placeholder:"URL" help:"mysql://user:pass@host:3306/name. SQLite is used unless this is set."`
 	RedisURL    string `placeholder:"URL" help:"redis://host:6379. Needed to run more than one process."`
 	AMQPURL     string `name:"amqp-url" placeholder:"URL" help:"amqp://user:pass@host:5672/. Jobs then run in 'pethome worker'."`
+
+	RelayURL    string `placeholder:"URL" help:"Where to post SMS and push, as Standard Webhooks. None is sent unless this is set."`
+	RelaySecret string `placeholder:"SECRET" help:"The secret that signs those webhooks: whsec_ and then base64."`
 
 	Demo         bool   `help:"Run on sample stores and accounts."`
 	DemoPassword string `placeholder:"PASSWORD" help:"Password of the demo's accounts. Needed when the demo can be reached from other machines."`
@@ -48,6 +52,7 @@ func (s *Settings) complete() error {
 	need(known, "PETHOME_TIME_ZONE must name a time zone such as Asia/Shanghai, not %q", s.TimeZone)
 	s.PublicURL = strings.TrimRight(s.PublicURL, "/")
 	need(s.PublicURL == "" || originOf(s.PublicURL) != "", "PETHOME_PUBLIC_URL must look like https://shop.example.com, not %q", s.PublicURL)
+	need(s.RelayURL == "" || originOf(s.RelayURL) != "", "PETHOME_RELAY_URL must look like https://relay.example.com/send")
 	for i, origin := range s.AllowedOrigins {
 		origin = strings.TrimRight(strings.TrimSpace(origin), "/")
 		need(origin == "*" || origin != "" && origin == originOf(origin), "PETHOME_ALLOWED_ORIGINS must list origins such as https://app.example.com, not %q", origin)

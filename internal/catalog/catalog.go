@@ -15,6 +15,7 @@ import (
 	"github.com/pet-home/pethome/internal/platform/db"
 	"github.com/pet-home/pethome/internal/platform/page"
 	"github.com/pet-home/pethome/internal/store"
+	"github.com/pet-home/pethome/internal/wordfilter"
 )
 
 // Refusals of ids that name nothing the caller may see.
@@ -33,15 +34,16 @@ type Service struct {
 
 	stores                 *store.Service
 	media                  *media.Service
+	words                  *wordfilter.Service
 	productLists, petLists *page.Lists
 	categories             *cache.Queries[[]*ent.Category]
 	favouriteIDs           *cache.Queries[[]int64]
 }
 
 // New makes the service.
-func New(p *platform.Platform, stores *store.Service, pictures *media.Service) *Service {
+func New(p *platform.Platform, stores *store.Service, pictures *media.Service, words *wordfilter.Service) *Service {
 	s := &Service{
-		Platform: p, stores: stores, media: pictures,
+		Platform: p, stores: stores, media: pictures, words: words,
 		productLists: cache.NewQueries[[]int64](p.Cache, "products"),
 		petLists:     cache.NewQueries[[]int64](p.Cache, "pets"),
 		categories:   cache.NewQueries[[]*ent.Category](p.Cache, "categories"),

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pet-home/pethome/ent"
 	"github.com/pet-home/pethome/ent/pet"
+	"github.com/pet-home/pethome/ent/review"
 	"github.com/pet-home/pethome/ent/schema/stored"
 	"github.com/pet-home/pethome/internal/platform/apperr"
 	"github.com/pet-home/pethome/internal/platform/audit"
@@ -16,6 +17,7 @@ import (
 	"github.com/pet-home/pethome/internal/platform/input"
 	"github.com/pet-home/pethome/internal/platform/money"
 	"github.com/pet-home/pethome/internal/store"
+	"github.com/pet-home/pethome/internal/wordfilter"
 )
 
 const maxVaccinations = 50
@@ -64,7 +66,16 @@ type PetUpdateInput struct {
 	PetDetails
 }
 
-func (in PetUpdateInput) check(today clock.Date) error {
+// vetPet needs the permission in the store, and then checks the input against the store's calendar.
+func (s *Service) vetPet(ctx context.Context, needs authz.Permission, storeID int64, in PetUpdateInput) error {
+	if err := authz.Require(ctx, needs, storeID); err != nil {
+		return err
+	}
+	home, err := s.stores.Records.Get(ctx, storeID)
+	if home == nil {
+		return cmp.Or[error](err, store.ErrNoStore.At("storeId"))
+	}
+	today := clock.DateIn(s.Clock.Now(ctx), store.Zone(home))
 	var check input.Check
 	const future, chinese = "This day has not come yet.", "不能填写将来的日期。"
 	check.Name("name", in.Name, input.MaxName)
@@ -78,7 +89,11 @@ func (in PetUpdateInput) check(today clock.Date) error {
 		check.That(v.GivenOn <= today, "givenOn", future, chinese)
 		check.That(input.Or(v.ExpiresOn, v.GivenOn) >= v.GivenOn, "expiresOn", "This is before it was given.", "到期日不能早于接种日。")
 	})
-	return check.Err()
+	text := append(productText(in.Name, in.Description), wordfilter.Field(in.Breed, "breed"))
+	for i, v := range in.Vaccinations {
+		text = append(text, wordfilter.Field(&v.Name, "vaccinations", i, "name"))
+	}
+	return s.words.Vet(ctx, &check, review.SubjectPet, text...)
 }
 
 func (in PetUpdateInput) onlyListing() bool {
@@ -88,12 +103,12 @@ func (in PetUpdateInput) onlyListing() bool {
 
 // CreatePet offers an animal for sale, for the store's managers.
 func (s *Service) CreatePet(ctx context.Context, in PetCreateInput) (*ent.Pet, error) {
-	if err := authz.Require(ctx, authz.CatalogEdit, in.StoreID); err != nil {
+	description := PetUpdateInput{&in.Name, &in.Species, &in.Price, in.PetDetails}
+	if err := s.vetPet(ctx, authz.CatalogEdit, in.StoreID, description); err != nil {
 		return nil, err
 	}
 	return db.Get(ctx, s.DB, func(ctx context.Context, tx *db.Tx) (*ent.Pet, error) {
-		home, err := store.KeepOpen(ctx, tx, in.StoreID)
-		if err != nil {
+		if err := store.KeepOpen(ctx, tx, in.StoreID); err != nil {
 			return nil, apperr.At(err, "storeId")
 		}
 		blank, err := tx.Pet.Create().SetID(tx.NewID()).SetStoreID(in.StoreID).SetFoldedName("").SetSpecies(in.Species).
@@ -101,21 +116,18 @@ func (s *Service) CreatePet(ctx context.Context, in PetCreateInput) (*ent.Pet, e
 		if err != nil {
 			return nil, err
 		}
-		return s.describePet(ctx, tx, "petCreate", home, blank, PetUpdateInput{&in.Name, &in.Species, &in.Price, in.PetDetails})
+		return s.describePet(ctx, tx, "petCreate", blank, description)
 	})
 }
 
 // UpdatePet edits a pet. Staff may change only whether it is listed.
 func (s *Service) UpdatePet(ctx context.Context, id int64, in PetUpdateInput) (*ent.Pet, error) {
-	return s.editPet(ctx, id, editNeeds(in.onlyListing()), func(ctx context.Context, tx *db.Tx, home *ent.Store, p *ent.Pet) (*ent.Pet, error) {
-		return s.describePet(ctx, tx, "petUpdate", home, p, in)
+	return s.editPet(ctx, id, editNeeds(in.onlyListing()), in, func(ctx context.Context, tx *db.Tx, p *ent.Pet) (*ent.Pet, error) {
+		return s.describePet(ctx, tx, "petUpdate", p, in)
 	})
 }
 
-func (s *Service) describePet(ctx context.Context, tx *db.Tx, action string, home *ent.Store, p *ent.Pet, in PetUpdateInput) (*ent.Pet, error) {
-	if err := in.check(clock.DateIn(tx.Now(), store.Zone(home))); err != nil {
-		return nil, err
-	}
+func (s *Service) describePet(ctx context.Context, tx *db.Tx, action string, p *ent.Pet, in PetUpdateInput) (*ent.Pet, error) {
 	pictures, err := s.media.Attach(ctx, tx, in.PictureIDs, p.Pictures)
 	if err != nil {
 		return nil, err
@@ -131,7 +143,7 @@ func (s *Service) describePet(ctx context.Context, tx *db.Tx, action string, hom
 
 // DeletePet hides a pet for good, unless an unpaid order holds it.
 func (s *Service) DeletePet(ctx context.Context, id int64) error {
-	_, err := s.editPet(ctx, id, authz.CatalogEdit, func(ctx context.Context, tx *db.Tx, _ *ent.Store, p *ent.Pet) (*ent.Pet, error) {
+	_, err := s.editPet(ctx, id, authz.CatalogEdit, PetUpdateInput{}, func(ctx context.Context, tx *db.Tx, p *ent.Pet) (*ent.Pet, error) {
 		if p.Status == pet.StatusHeld {
 			return nil, apperr.New(apperr.InvalidState, "An unpaid order holds this pet. Cancel it first.", "该宠物已被未付款订单预留，请先取消订单。").At("id")
 		}
@@ -140,17 +152,19 @@ func (s *Service) DeletePet(ctx context.Context, id int64) error {
 	return err
 }
 
-func (s *Service) editPet(ctx context.Context, id int64, needs authz.Permission, change func(context.Context, *db.Tx, *ent.Store, *ent.Pet) (*ent.Pet, error)) (*ent.Pet, error) {
+func (s *Service) editPet(
+	ctx context.Context, id int64, needs authz.Permission, in PetUpdateInput,
+	change func(context.Context, *db.Tx, *ent.Pet) (*ent.Pet, error),
+) (*ent.Pet, error) {
 	seen, err := s.Pet(ctx, id)
 	if seen == nil {
 		return nil, cmp.Or[error](err, ErrNoPet.At("id"))
 	}
-	if err := authz.Require(ctx, needs, seen.StoreID); err != nil {
+	if err := s.vetPet(ctx, needs, seen.StoreID, in); err != nil {
 		return nil, err
 	}
 	return db.Get(ctx, s.DB, func(ctx context.Context, tx *db.Tx) (*ent.Pet, error) {
-		home, err := store.KeepOpen(ctx, tx, seen.StoreID)
-		if err != nil {
+		if err := store.KeepOpen(ctx, tx, seen.StoreID); err != nil {
 			return nil, apperr.At(err, "id")
 		}
 		pen, err := s.LockPen(ctx, tx, []int64{id})
@@ -160,7 +174,7 @@ func (s *Service) editPet(ctx context.Context, id int64, needs authz.Permission,
 		if pen.pets[id].Deleted {
 			return nil, ErrNoPet.At("id")
 		}
-		return change(ctx, tx, home, pen.pets[id])
+		return change(ctx, tx, pen.pets[id])
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pet-home/pethome/ent"
 	"github.com/pet-home/pethome/ent/product"
+	"github.com/pet-home/pethome/ent/review"
 	"github.com/pet-home/pethome/ent/variant"
 	"github.com/pet-home/pethome/internal/platform/apperr"
 	"github.com/pet-home/pethome/internal/platform/audit"
@@ -14,6 +15,7 @@ import (
 	"github.com/pet-home/pethome/internal/platform/idempotency"
 	"github.com/pet-home/pethome/internal/platform/input"
 	"github.com/pet-home/pethome/internal/store"
+	"github.com/pet-home/pethome/internal/wordfilter"
 )
 
 // Product is a product with its variants. Read their stock from Service.Stocks.
@@ -83,20 +85,27 @@ func (s *Service) CreateProduct(ctx context.Context, in ProductCreateInput) (*Pr
 	check.Count("variants", len(in.Variants), 1, maxVariants)
 	input.Each(&check, "variants", in.Variants, checkVariant)
 	key, err := idempotency.New(ctx, "productCreate", in.IdempotencyKey, in)
-	if check.Add(err); check.Err() != nil {
-		return nil, check.Err()
+	check.Add(err)
+	text := productText(&in.Name, in.Description)
+	for i, v := range in.Variants {
+		text = append(text, variantText(&v.Sku, v.Name, "variants", i)...)
 	}
-	id, err := db.Get(ctx, s.DB, func(ctx context.Context, tx *db.Tx) (int64, error) {
-		return key.Once(ctx, tx, func() (int64, error) { return s.createProduct(ctx, tx, in) })
-	})
+	if err := s.words.Vet(ctx, &check, review.SubjectProduct, text...); err != nil {
+		return nil, err
+	}
+	id, err := key.Do(ctx, s.DB, func(ctx context.Context, tx *db.Tx) (int64, error) { return s.createProduct(ctx, tx, in) })
 	if err != nil {
 		return nil, err
 	}
 	return s.Products.Get(ctx, id)
 }
 
+func productText(name, description *string) []wordfilter.Text {
+	return []wordfilter.Text{wordfilter.Field(name, "name"), wordfilter.Field(description, "description")}
+}
+
 func (s *Service) createProduct(ctx context.Context, tx *db.Tx, in ProductCreateInput) (int64, error) {
-	if _, err := store.KeepOpen(ctx, tx, in.StoreID); err != nil {
+	if err := store.KeepOpen(ctx, tx, in.StoreID); err != nil {
 		return 0, apperr.At(err, "storeId")
 	}
 	if err := keepCategory(ctx, tx, in.CategoryID); err != nil {
@@ -128,7 +137,10 @@ func (s *Service) UpdateProduct(ctx context.Context, id int64, in ProductUpdateI
 	check.Name("name", in.Name, input.MaxName)
 	check.Prose("description", in.Description, input.MaxDescription)
 	needs := editNeeds(in.Name == nil && in.Description == nil && in.CategoryID == nil && in.PictureIDs == nil)
-	edit := productEdit{action: "productUpdate", detail: in, needs: needs, field: "id", productID: id, categoryID: in.CategoryID, refusal: check.Err()}
+	edit := productEdit{
+		action: "productUpdate", detail: in, needs: needs, field: "id", productID: id, categoryID: in.CategoryID,
+		check: check, text: productText(in.Name, in.Description),
+	}
 	err := s.editProduct(ctx, edit, func(ctx context.Context, shelf *Shelf, p *Product) error {
 		pictures, err := s.media.Attach(ctx, shelf.tx, in.PictureIDs, p.Pictures)
 		if err != nil {
@@ -162,16 +174,21 @@ type productEdit struct {
 	field      string // the argument that led to the product
 	productID  int64
 	categoryID *int64 // a category that the change will refer to
-	refusal    error  // of the input, which only someone with the permission gets to hear
+	// Only someone with the permission gets to hear what is wrong with the input.
+	check input.Check
+	text  []wordfilter.Text
 }
 
 func (s *Service) editProduct(ctx context.Context, edit productEdit, change func(context.Context, *Shelf, *Product) error) error {
 	seen, err := s.authorise(ctx, edit.productID, edit.needs)
-	if err := cmp.Or(apperr.At(err, edit.field), edit.refusal); err != nil {
+	if err != nil {
+		return apperr.At(err, edit.field)
+	}
+	if err := s.words.Vet(ctx, &edit.check, review.SubjectProduct, edit.text...); err != nil {
 		return err
 	}
 	return s.DB.Tx(ctx, func(ctx context.Context, tx *db.Tx) error {
-		if _, err := store.KeepOpen(ctx, tx, seen.StoreID); err != nil {
+		if err := store.KeepOpen(ctx, tx, seen.StoreID); err != nil {
 			return apperr.At(err, edit.field)
 		}
 		if err := keepCategory(ctx, tx, edit.categoryID); err != nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/pet-home/pethome/internal/platform/db"
 	"github.com/pet-home/pethome/internal/platform/input"
 	"github.com/pet-home/pethome/internal/platform/money"
+	"github.com/pet-home/pethome/internal/wordfilter"
 )
 
 const (
@@ -45,13 +46,21 @@ func checkVariant(check *input.Check, in *VariantInput) {
 	check.Between("stock", &in.Stock, 0, maxStock)
 }
 
+func variantText(sku, name *string, within ...any) []wordfilter.Text {
+	field := func(name string) []any { return slices.Concat(within, []any{name}) }
+	return []wordfilter.Text{wordfilter.Field(sku, field("sku")...), wordfilter.Field(name, field("name")...)}
+}
+
 func variantID(v *ent.Variant) int64 { return v.ID }
 
 // CreateVariant adds a variant to a product, for the store's managers.
 func (s *Service) CreateVariant(ctx context.Context, productID int64, in VariantInput) (created *ent.Variant, err error) {
 	var check input.Check
 	checkVariant(&check, &in)
-	edit := productEdit{action: "variantCreate", detail: in, needs: authz.CatalogEdit, field: "productId", productID: productID, refusal: check.Err()}
+	edit := productEdit{
+		action: "variantCreate", detail: in, needs: authz.CatalogEdit, field: "productId", productID: productID,
+		check: check, text: variantText(&in.Sku, in.Name),
+	}
 	err = s.editProduct(ctx, edit, func(ctx context.Context, shelf *Shelf, p *Product) error {
 		if len(p.live()) == maxVariants {
 			return apperr.New(apperr.InvalidState, "A product has at most %d variants.", "一件商品最多有 %d 个规格。", maxVariants).At("productId")
@@ -66,7 +75,7 @@ func (s *Service) CreateVariant(ctx context.Context, productID int64, in Variant
 func (s *Service) UpdateVariant(ctx context.Context, id int64, in VariantUpdateInput) (updated *ent.Variant, err error) {
 	var check input.Check
 	in.check(&check)
-	edit := productEdit{action: "variantUpdate", detail: map[int64]any{id: in}, refusal: check.Err()}
+	edit := productEdit{action: "variantUpdate", detail: map[int64]any{id: in}, check: check, text: variantText(in.Sku, in.Name)}
 	err = s.editVariant(ctx, id, edit, func(ctx context.Context, _ *Shelf, _ *Product, v *ent.Variant) error {
 		v.Price = input.Or(in.Price, v.Price)
 		updated, err = v.Update().SetNillableSku(in.Sku).SetNillableName(in.Name).SetPrice(v.Price).Save(ctx)

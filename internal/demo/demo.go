@@ -11,11 +11,15 @@ import (
 	"github.com/pet-home/pethome/ent/user"
 	"github.com/pet-home/pethome/internal/account"
 	"github.com/pet-home/pethome/internal/catalog"
+	"github.com/pet-home/pethome/internal/chat"
+	"github.com/pet-home/pethome/internal/community"
+	"github.com/pet-home/pethome/internal/inbox"
 	"github.com/pet-home/pethome/internal/order"
 	"github.com/pet-home/pethome/internal/platform/authz"
 	"github.com/pet-home/pethome/internal/platform/db"
 	"github.com/pet-home/pethome/internal/store"
 	"github.com/pet-home/pethome/internal/wallet"
+	"github.com/pet-home/pethome/internal/wordfilter"
 )
 
 // Password is the accounts' password while only this machine can reach the demo.
@@ -29,11 +33,15 @@ const accountCounter = "demo-account-"
 
 // Shop is the services that the samples are made through.
 type Shop struct {
-	Accounts *account.Service
-	Wallets  *wallet.Service
-	Stores   *store.Service
-	Catalog  *catalog.Service
-	Orders   *order.Service
+	Accounts  *account.Service
+	Wallets   *wallet.Service
+	Stores    *store.Service
+	Catalog   *catalog.Service
+	Orders    *order.Service
+	Inboxes   *inbox.Service
+	Words     *wordfilter.Service
+	Chats     *chat.Service
+	Community *community.Service
 }
 
 // Open adds the samples once, and gives the accounts this password each time. Every step passes over

@@ -40,7 +40,10 @@ func (s *seeder) seed(ctx context.Context) error {
 			return err
 		}
 	}
-	return s.firstPurchase(admin)
+	if err := s.firstPurchase(admin); err != nil {
+		return err
+	}
+	return s.talk(admin)
 }
 
 // done also accepts what an earlier, interrupted start had made.

@@ -2,11 +2,9 @@ package media
 
 import (
 	"errors"
-	"net/http"
+	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
-	"strings"
 )
 
 // Folder keeps files on disk. Servers that share a database must share it too.
@@ -25,16 +23,5 @@ func (f Folder) Put(name string, content []byte) error {
 	return errors.Join(err, file.Sync(), file.Close())
 }
 
-var pictureName = regexp.MustCompile(`^[a-z0-9-]+\.(jpg|png)$`)
-
-// ServeHTTP serves the pictures under Path, and never a listing.
-func (f Folder) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	name := strings.TrimPrefix(r.URL.Path, Path)
-	if !pictureName.MatchString(name) {
-		http.NotFound(w, r)
-		return
-	}
-	w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
-	w.Header().Set("X-Content-Type-Options", "nosniff")
-	http.ServeFileFS(w, r, os.DirFS(string(f)), name)
-}
+// FS reads the files.
+func (f Folder) FS() fs.FS { return os.DirFS(string(f)) }

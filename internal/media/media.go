@@ -25,12 +25,13 @@ const Path = "/media/"
 const (
 	maxPerItem      = 12
 	thumbnailPrefix = "thumb-"
+	privateMark     = "private-"
 )
 
 // Service keeps pictures.
 type Service struct {
 	*platform.Platform
-	Files   Folder
+	files   Folder
 	baseURL string
 }
 
@@ -41,20 +42,30 @@ func New(p *platform.Platform, files Folder, publicURL string) *Service {
 
 // Upload stores a picture for the caller, under a name that cannot be guessed.
 func (s *Service) Upload(ctx context.Context, file io.Reader) (*stored.Image, error) {
+	return s.upload(ctx, file, "", authz.UserID(ctx))
+}
+
+// UploadPrivate stores a picture that only short-lived links lead to, and that nobody can attach.
+func (s *Service) UploadPrivate(ctx context.Context, file io.Reader) (*stored.Image, error) {
+	return s.upload(ctx, file, privateMark, 0)
+}
+
+func (s *Service) upload(ctx context.Context, file io.Reader, mark string, ownerID int64) (*stored.Image, error) {
 	prepared, err := photo.Prepare(ctx, file)
 	if err != nil {
 		return nil, err
 	}
-	name := strings.ToLower(rand.Text()) + prepared.Extension
-	if err := s.Files.Put(name, prepared.Full); err != nil {
+	name := mark + strings.ToLower(rand.Text()) + prepared.Extension
+	if err := s.files.Put(name, prepared.Full); err != nil {
 		return nil, err
 	}
-	if err := s.Files.Put(thumbnailPrefix+name, prepared.Thumbnail); err != nil {
+	if err := s.files.Put(thumbnailPrefix+name, prepared.Thumbnail); err != nil {
 		return nil, err
 	}
 	return db.Get(ctx, s.DB, func(ctx context.Context, tx *db.Tx) (*stored.Image, error) {
 		image := stored.Image{ID: tx.NewID(), File: name, Width: prepared.Width, Height: prepared.Height}
-		return &image, tx.Picture.Create().SetID(image.ID).SetOwnerID(authz.UserID(ctx)).SetImage(image).SetCreatedAt(tx.Now()).Exec(ctx)
+		return &image, tx.Picture.Create().SetID(image.ID).SetOwnerID(ownerID).SetUsed(ownerID == 0).
+			SetImage(image).SetCreatedAt(tx.Now()).Exec(ctx)
 	})
 }
 
@@ -83,12 +94,4 @@ func (s *Service) Attach(ctx context.Context, tx *db.Tx, ids []int64, shown []st
 		images[i] = allowed[at]
 	}
 	return images, tx.Picture.Update().Where(picture.IDIn(ids...), picture.Used(false)).SetUsed(true).Exec(ctx)
-}
-
-// URL links to the picture.
-func (s *Service) URL(image *stored.Image) string { return s.baseURL + image.File }
-
-// ThumbnailURL links to the picture's thumbnail.
-func (s *Service) ThumbnailURL(image *stored.Image) string {
-	return s.baseURL + thumbnailPrefix + image.File
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/pet-home/pethome/ent"
 	"github.com/pet-home/pethome/ent/order"
-	"github.com/pet-home/pethome/ent/user"
 	"github.com/pet-home/pethome/internal/payment"
 	"github.com/pet-home/pethome/internal/platform/apperr"
 	"github.com/pet-home/pethome/internal/platform/clock"
@@ -39,13 +38,9 @@ func (s *Service) placeAll(ctx context.Context, tx *db.Tx, drafts []*draft) ([]d
 	if err := b.lock(ctx, drafts); err != nil {
 		return nil, err
 	}
-	outcomes := make([]db.Outcome[*Order], len(drafts))
-	for i, d := range drafts {
-		o, err := b.decide(ctx, d)
-		if err != nil && apperr.Of(err) == nil {
-			return nil, err
-		}
-		outcomes[i] = db.Outcome[*Order]{Value: o, Err: err}
+	outcomes, err := db.Decide(drafts, func(d *draft) (*Order, error) { return b.decide(ctx, d) })
+	if err != nil {
+		return nil, err
 	}
 	return outcomes, b.write(ctx)
 }
@@ -61,7 +56,7 @@ func (b *batch) lock(ctx context.Context, drafts []*draft) (err error) {
 		}
 		lines = append(lines, d.lines()...)
 	}
-	if _, err := b.tx.User.Query().Where(user.IDIn(slices.Concat(payers, holders)...), db.ForUpdate).IDs(ctx); err != nil {
+	if err := idempotency.LockCallers(ctx, b.tx, slices.Concat(payers, holders)...); err != nil {
 		return err
 	}
 	if b.keys, err = idempotency.Open(ctx, b.tx, db.Map(drafts, func(d *draft) *idempotency.Key { return d.key })...); err != nil {

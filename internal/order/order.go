@@ -4,6 +4,7 @@ package order
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/pet-home/pethome/ent"
@@ -11,6 +12,7 @@ import (
 	"github.com/pet-home/pethome/ent/orderline"
 	"github.com/pet-home/pethome/internal/account"
 	"github.com/pet-home/pethome/internal/catalog"
+	"github.com/pet-home/pethome/internal/inbox"
 	"github.com/pet-home/pethome/internal/payment"
 	"github.com/pet-home/pethome/internal/platform"
 	"github.com/pet-home/pethome/internal/platform/apperr"
@@ -34,12 +36,21 @@ type Order struct {
 
 func idOf(o *Order) int64 { return o.ID }
 
+// Summary names what was ordered, in a line.
+func (o *Order) Summary() string {
+	if len(o.Lines) == 1 {
+		return o.Lines[0].Name
+	}
+	return fmt.Sprintf("%s +%d", o.Lines[0].Name, len(o.Lines)-1)
+}
+
 // Service keeps orders.
 type Service struct {
 	*platform.Platform
 	Records *cache.Records[*Order]
 	Feed    *stream.Feed[*Order]
 
+	inboxes    *inbox.Service
 	ttl        time.Duration
 	kinds      []kind
 	buyerLists *page.Lists
@@ -48,8 +59,8 @@ type Service struct {
 }
 
 // New makes the service. An order that is not paid within ttl expires.
-func New(p *platform.Platform, accounts *account.Service, stores *store.Service, goods *catalog.Service, ttl time.Duration) *Service {
-	s := &Service{Platform: p, ttl: ttl, kinds: []kind{goodsKind(goods), petKind(goods)}}
+func New(p *platform.Platform, accounts *account.Service, stores *store.Service, goods *catalog.Service, inboxes *inbox.Service, ttl time.Duration) *Service {
+	s := &Service{Platform: p, inboxes: inboxes, ttl: ttl, kinds: []kind{goodsKind(goods), petKind(goods)}}
 	s.Records = cache.NewRecords(p.Cache, "order", func(ctx context.Context, ids []int64) (map[int64]*Order, error) {
 		orders, err := s.load(ctx, ids)
 		return db.Index(orders, idOf), err

@@ -1,16 +1,17 @@
 package order
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/pet-home/pethome/ent/order"
+	"github.com/pet-home/pethome/internal/inbox"
 	"github.com/pet-home/pethome/internal/platform/apperr"
 	"github.com/pet-home/pethome/internal/platform/authz"
 	"github.com/pet-home/pethome/internal/platform/db"
+	"github.com/pet-home/pethome/internal/store"
 )
 
 // next is every change of status that there is.
@@ -58,7 +59,7 @@ func (s *Service) CanCancel(ctx context.Context, o *Order) bool {
 	return s.can(ctx, o, order.StatusCancelled) && (o.BuyerID == authz.UserID(ctx) || authz.Holds(ctx, authz.OrderManage, o.StoreID))
 }
 
-// become gives a locked order its new status, and tells those who follow it.
+// become gives a locked order its new status, and tells its followers and, unless they did it, its buyer.
 func (s *Service) become(ctx context.Context, tx *db.Tx, o *Order, status order.Status) (err error) {
 	update := o.Update().SetStatus(status).SetUpdatedAt(tx.Now()).SetAbandoned(o.Abandoned)
 	if status != order.StatusExpired {
@@ -72,20 +73,11 @@ func (s *Service) become(ctx context.Context, tx *db.Tx, o *Order, status order.
 	}
 	s.Records.Changed(tx, o.ID)
 	s.announce(tx, o)
-	return nil
+	title := apperr.Say("Your order %s", "你的订单%s", statusNames[status])
+	return s.inboxes.Notify(ctx, tx, inbox.Notice(inbox.KindOrder, o.ID, title, apperr.Verbatim(o.Summary())), o.BuyerID)
 }
 
 func refuseOpenOrders(ctx context.Context, tx *db.Tx, storeID int64) error {
-	const named = 10
-	query := tx.Order.Query().Where(order.StoreID(storeID), order.StatusIn(open...))
-	count, err := query.Clone().Count(ctx)
-	if err != nil || count == 0 {
-		return err
-	}
-	ids, err := query.Order(order.ByID()).Limit(named).IDs(ctx)
-	if err != nil {
-		return err
-	}
-	return apperr.New(apperr.InvalidState, "This store has open orders (%d), starting with %s.", "该门店还有 %d 个未完成的订单，最早的是 %s。",
-		count, strings.Join(db.Map(ids, func(id int64) string { return fmt.Sprint(id) }), ", "))
+	ids, err := tx.Order.Query().Where(order.StoreID(storeID), order.StatusIn(open...)).Order(order.ByID()).IDs(ctx)
+	return cmp.Or(err, store.StillOpen(apperr.Say("orders", "订单"), ids))
 }

@@ -4,8 +4,11 @@ import (
 	"context"
 	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/pet-home/pethome/ent"
+	"github.com/pet-home/pethome/ent/review"
 	"github.com/pet-home/pethome/ent/role"
 	"github.com/pet-home/pethome/ent/schema/stored"
 	"github.com/pet-home/pethome/internal/account"
@@ -15,6 +18,7 @@ import (
 	"github.com/pet-home/pethome/internal/platform/clock"
 	"github.com/pet-home/pethome/internal/platform/db"
 	"github.com/pet-home/pethome/internal/platform/input"
+	"github.com/pet-home/pethome/internal/wordfilter"
 )
 
 const (
@@ -46,13 +50,15 @@ type UpdateInput struct {
 	Details
 }
 
-func (d *Details) check(check *input.Check) {
+func (s *Service) vet(ctx context.Context, check *input.Check, name *string, d *Details) error {
+	check.Name("name", name, input.MaxName)
 	check.Line("address", d.Address, maxAddress)
 	check.Phone("phone", d.Phone)
 	check.Line("timeZone", d.TimeZone, input.MaxName)
 	_, known := clock.Zone(input.Or(d.TimeZone, defaultZone))
 	check.That(known, "timeZone", "Name a time zone, such as Asia/Shanghai.", "请填写时区名称，例如 Asia/Shanghai。")
 	checkWeek(check, "openingHours", d.OpeningHours)
+	return s.words.Vet(ctx, check, review.SubjectStore, wordfilter.Field(name, "name"), wordfilter.Field(d.Address, "address"))
 }
 
 var timeOfDay = regexp.MustCompile(`^(([01]\d|2[0-3]):[0-5]\d|24:00)$`)
@@ -78,9 +84,8 @@ func checkWeek(check *input.Check, field string, week []stored.Hours) {
 func (s *Service) Create(ctx context.Context, in CreateInput) (*ent.Store, error) {
 	var check input.Check
 	check.Add(authz.Require(ctx, authz.StoreManage, authz.Platform))
-	check.Name("name", &in.Name, input.MaxName)
-	if in.check(&check); check.Err() != nil {
-		return nil, check.Err()
+	if err := s.vet(ctx, &check, &in.Name, &in.Details); err != nil {
+		return nil, err
 	}
 	return db.Get(ctx, s.DB, func(ctx context.Context, tx *db.Tx) (*ent.Store, error) {
 		if _, err := account.Lock(ctx, tx, in.ManagerID); err != nil {
@@ -104,10 +109,9 @@ func (s *Service) Create(ctx context.Context, in CreateInput) (*ent.Store, error
 func (s *Service) Update(ctx context.Context, id int64, in UpdateInput) (*ent.Store, error) {
 	var check input.Check
 	check.Add(authz.Require(ctx, authz.StoreEdit, id))
-	check.Name("name", in.Name, input.MaxName)
 	check.Between("maxUnitsPerOrder", in.MaxUnitsPerOrder, 0, highestUnitsCap)
-	if in.check(&check); check.Err() != nil {
-		return nil, check.Err()
+	if err := s.vet(ctx, &check, in.Name, &in.Details); err != nil {
+		return nil, err
 	}
 	return s.edit(ctx, "storeUpdate", id, in, func(_ context.Context, _ *db.Tx, update *ent.StoreUpdateOne) error {
 		update.SetNillableName(in.Name).SetNillableFoldedName(input.Folded(in.Name)).SetNillableAddress(in.Address).
@@ -157,4 +161,13 @@ func (s *Service) edit(ctx context.Context, action string, id int64, detail any,
 		s.changed(tx, id)
 		return row, audit.Record(ctx, tx, action, id, id, detail)
 	})
+}
+
+// StillOpen refuses to close a store over these unfinished things, if there are any, and names the first ten.
+func StillOpen(what apperr.Phrase, ids []int64) error {
+	if len(ids) == 0 {
+		return nil
+	}
+	named := strings.Join(db.Map(ids[:min(len(ids), 10)], func(id int64) string { return strconv.FormatInt(id, 10) }), ", ")
+	return apperr.New(apperr.InvalidState, "This store has open %s (%d), starting with %s.", "该门店还有未完成的%s（%d 个），最早的是 %s。", what, len(ids), named)
 }

@@ -46,11 +46,11 @@ func (s *Service) RemoveStaff(ctx context.Context, storeID, userID int64) (*ent.
 			if err := authz.Require(ctx, authz.StoreManage, storeID); err != nil {
 				return err
 			}
-			managers, err := tx.Role.Query().Where(role.StoreID(storeID), role.NameEQ(role.NameManager)).Count(ctx)
+			managers, err := Managers(ctx, tx, storeID)
 			if err != nil {
 				return err
 			}
-			if managers == 1 && !row.Closed {
+			if len(managers) == 1 && !row.Closed {
 				return apperr.New(apperr.InvalidState, "Appoint another manager first.", "请先任命另一位店长。").At("userId")
 			}
 		}
@@ -106,4 +106,10 @@ func (s *Service) Memberships(ctx context.Context) ([]*ent.Role, error) {
 	rows, err := s.DB.Role.Query().Where(role.UserID(authz.UserID(ctx)), role.StoreIDNEQ(authz.Platform)).Order(role.ByID()).All(ctx)
 	s.Records.Expect(ctx, db.Map(rows, func(r *ent.Role) int64 { return r.StoreID })...)
 	return rows, err
+}
+
+// Managers lists who answers for the store.
+func Managers(ctx context.Context, tx *db.Tx, storeID int64) (ids []int64, err error) {
+	err = tx.Role.Query().Where(role.StoreID(storeID), role.NameEQ(role.NameManager)).Select(role.FieldUserID).Scan(ctx, &ids)
+	return ids, err
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/pet-home/pethome/internal/platform/db"
 	"github.com/pet-home/pethome/internal/platform/input"
 	"github.com/pet-home/pethome/internal/platform/page"
+	"github.com/pet-home/pethome/internal/wordfilter"
 )
 
 // Refusals about a store.
@@ -29,14 +30,15 @@ type Service struct {
 	Records *cache.Records[*ent.Store]
 
 	accounts *account.Service
+	words    *wordfilter.Service
 	lists    *page.Lists
 	onClose  []func(ctx context.Context, tx *db.Tx, storeID int64) error
 }
 
 // New makes the service.
-func New(p *platform.Platform, accounts *account.Service) *Service {
+func New(p *platform.Platform, accounts *account.Service, words *wordfilter.Service) *Service {
 	return &Service{
-		Platform: p, accounts: accounts,
+		Platform: p, accounts: accounts, words: words,
 		Records: cache.NewRecords(p.Cache, "store", func(ctx context.Context, ids []int64) (map[int64]*ent.Store, error) {
 			return Read(ctx, p.DB.Store, ids)
 		}),
@@ -78,8 +80,9 @@ func (s *Service) List(ctx context.Context, filter Filter, r page.Request) (*pag
 }
 
 // KeepOpen refuses a store that has closed, and keeps it from closing until tx ends.
-func KeepOpen(ctx context.Context, tx *db.Tx, id int64) (*ent.Store, error) {
-	return open(tx.Store.Query().Where(store.ID(id), db.ForShare).Only(ctx))
+func KeepOpen(ctx context.Context, tx *db.Tx, id int64) error {
+	_, err := open(tx.Store.Query().Where(store.ID(id), db.ForShare).Only(ctx))
+	return err
 }
 
 func lockOpen(ctx context.Context, tx *db.Tx, id int64) (*ent.Store, error) {

@@ -66,7 +66,7 @@ func steps(path ast.Path) []any {
 
 // untranslated passes on a GraphQL library's message, which is meant for programmers.
 func untranslated(message string) *apperr.Error {
-	return &apperr.Error{Code: apperr.InvalidInput, Phrase: apperr.Phrase{English: message, Chinese: message}}
+	return &apperr.Error{Code: apperr.InvalidInput, Phrase: apperr.Verbatim(message)}
 }
 
 func recovered(_ context.Context, cause any) error {

@@ -3,6 +3,7 @@ package transport
 import (
 	"context"
 	"encoding/json"
+	"errors"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/gorilla/websocket"
@@ -44,7 +45,7 @@ func (s *socket) start(m message) {
 			return
 		}
 	}
-	ctx := stream.WithCutOff(callerContext(s.ctx, op.caller, s.language), func() { s.close(websocket.CloseTryAgainLater, "Too slow") })
+	ctx := stream.WithStop(callerContext(s.ctx, op.caller, s.language), func(err error) { s.interrupt(m.ID, op, err) })
 	ctx, op.cancel = context.WithCancel(ctx)
 	var prepared *graphql.OperationContext
 	if err = s.register(m.ID, op); err == nil {
@@ -139,8 +140,22 @@ func (s *socket) accessChanged(current *authz.Caller) {
 	s.latest = current
 	for id, op := range s.operations {
 		if current.AccessSeq > op.caller.AccessSeq && !op.caller.Regrant(current.Grants) {
-			op.cancel()
-			go s.fail(id, op, s.explain(apperr.WithLanguage(s.ctx, s.language), authz.ErrForbidden))
+			s.interrupt(id, op, authz.ErrForbidden)
 		}
+	}
+}
+
+// interrupt ends a running operation from outside, without blocking. What a client can overcome by
+// resuming closes the socket instead, since that is what makes it reconnect.
+func (s *socket) interrupt(id string, op *running, err error) {
+	switch {
+	case errors.Is(err, context.Canceled):
+	case errors.Is(err, stream.ErrTooSlow):
+		s.close(websocket.CloseTryAgainLater, "Too slow")
+	case apperr.Of(err) == nil:
+		s.refuse(err)
+	default:
+		op.cancel()
+		go s.fail(id, op, s.explain(apperr.WithLanguage(s.ctx, s.language), err))
 	}
 }

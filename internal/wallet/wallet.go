@@ -74,10 +74,8 @@ func (s *Service) Adjust(ctx context.Context, userID int64, amount money.Fen, re
 	if check.Add(err); check.Err() != nil {
 		return check.Err()
 	}
-	return s.DB.Tx(ctx, func(ctx context.Context, tx *db.Tx) error {
-		_, err := key.Once(ctx, tx, func() (int64, error) { return userID, adjust(ctx, tx, p) })
-		return err
-	})
+	_, err = key.Do(ctx, s.DB, func(ctx context.Context, tx *db.Tx) (int64, error) { return userID, adjust(ctx, tx, p) })
+	return err
 }
 
 func adjust(ctx context.Context, tx *db.Tx, p Posting) error {

@@ -7,6 +7,7 @@ import (
 	"github.com/pet-home/pethome/ent/schema/stored"
 	"github.com/pet-home/pethome/internal/account"
 	"github.com/pet-home/pethome/internal/catalog"
+	"github.com/pet-home/pethome/internal/inbox"
 	"github.com/pet-home/pethome/internal/order"
 	"github.com/pet-home/pethome/internal/platform/apperr"
 	"github.com/pet-home/pethome/internal/platform/page"
@@ -26,18 +27,25 @@ type Payload[T any] struct {
 
 // The schema's payloads.
 type (
-	DonePayload      = Payload[struct{}]
-	SessionPayload   = Payload[account.Session]
-	UserPayload      = Payload[account.User]
-	ResetCodePayload = Payload[account.ResetCode]
-	ImagePayload     = Payload[stored.Image]
-	StorePayload     = Payload[ent.Store]
-	CategoryPayload  = Payload[ent.Category]
-	ProductPayload   = Payload[catalog.Product]
-	VariantPayload   = Payload[ent.Variant]
-	PetPayload       = Payload[ent.Pet]
-	FavouritePayload = Payload[ent.Favourite]
-	OrderPayload     = Payload[order.Order]
+	DonePayload         = Payload[struct{}]
+	SessionPayload      = Payload[account.Session]
+	UserPayload         = Payload[account.User]
+	ResetCodePayload    = Payload[account.ResetCode]
+	ImagePayload        = Payload[stored.Image]
+	StorePayload        = Payload[ent.Store]
+	CategoryPayload     = Payload[ent.Category]
+	ProductPayload      = Payload[catalog.Product]
+	VariantPayload      = Payload[ent.Variant]
+	PetPayload          = Payload[ent.Pet]
+	FavouritePayload    = Payload[ent.Favourite]
+	ConversationPayload = Payload[ent.Conversation]
+	MessagePayload      = Payload[ent.Message]
+	DisputePayload      = Payload[ent.Dispute]
+	FeedbackPayload     = Payload[ent.Feedback]
+	PostPayload         = Payload[ent.Post]
+	CommentPayload      = Payload[ent.Comment]
+	ReviewPayload       = Payload[ent.Review]
+	OrderPayload        = Payload[order.Order]
 )
 
 // The schema's connections.
@@ -62,4 +70,26 @@ type (
 	AuditEntryEdge          = page.Edge[*ent.AuditEntry]
 	JobConnection           = page.Page[*ent.Job]
 	JobEdge                 = page.Edge[*ent.Job]
+	NotificationConnection  = page.Page[*inbox.Item]
+	NotificationEdge        = page.Edge[*inbox.Item]
+	BlockConnection         = page.Page[*ent.Block]
+	BlockEdge               = page.Edge[*ent.Block]
+	DeliveryConnection      = page.Page[*ent.Delivery]
+	DeliveryEdge            = page.Edge[*ent.Delivery]
+	ConversationConnection  = page.Page[*ent.Conversation]
+	ConversationEdge        = page.Edge[*ent.Conversation]
+	MessageConnection       = page.Page[*ent.Message]
+	MessageEdge             = page.Edge[*ent.Message]
+	DisputeConnection       = page.Page[*ent.Dispute]
+	DisputeEdge             = page.Edge[*ent.Dispute]
+	FeedbackConnection      = page.Page[*ent.Feedback]
+	FeedbackEdge            = page.Edge[*ent.Feedback]
+	PostConnection          = page.Page[*ent.Post]
+	PostEdge                = page.Edge[*ent.Post]
+	CommentConnection       = page.Page[*ent.Comment]
+	CommentEdge             = page.Edge[*ent.Comment]
+	WordConnection          = page.Page[*ent.Word]
+	WordEdge                = page.Edge[*ent.Word]
+	ReviewConnection        = page.Page[*ent.Review]
+	ReviewEdge              = page.Edge[*ent.Review]
 )

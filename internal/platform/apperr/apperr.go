@@ -33,6 +33,7 @@ const (
 	OutOfStock          Code = "OUT_OF_STOCK"
 	PriceChanged        Code = "PRICE_CHANGED"
 	InsufficientBalance Code = "INSUFFICIENT_BALANCE"
+	SensitiveContent    Code = "SENSITIVE_CONTENT"
 	TooManyUnpaid       Code = "TOO_MANY_UNPAID"
 )
 

@@ -43,7 +43,7 @@ func Say(english, chinese string, args ...any) Phrase {
 		translated := make([]any, len(args))
 		for i, arg := range args {
 			if phrase, ok := arg.(Phrase); ok {
-				arg = phrase.in(lang)
+				arg = phrase.In(lang)
 			}
 			translated[i] = arg
 		}
@@ -55,12 +55,16 @@ func Say(english, chinese string, args ...any) Phrase {
 // Message is the phrase in the caller's language.
 func (p Phrase) Message(ctx context.Context) string {
 	lang, _ := ctx.Value(languageKey{}).(Language)
-	return p.in(lang)
+	return p.In(lang)
 }
 
-func (p Phrase) in(lang Language) string {
+// In is the phrase in one language.
+func (p Phrase) In(lang Language) string {
 	if lang == Chinese {
 		return p.Chinese
 	}
 	return p.English
 }
+
+// Verbatim is text that is not translated, such as what a person wrote.
+func Verbatim(text string) Phrase { return Phrase{text, text} }

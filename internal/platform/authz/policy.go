@@ -18,18 +18,22 @@ type Permission string
 
 // The permissions that services check.
 const (
-	AccountUse      Permission = "ACCOUNT_USE"
-	CatalogList     Permission = "CATALOG_LIST"
-	StockMove       Permission = "STOCK_MOVE"
-	OrderRead       Permission = "ORDER_READ"
-	CatalogEdit     Permission = "CATALOG_EDIT"
-	OrderManage     Permission = "ORDER_MANAGE"
-	StoreEdit       Permission = "STORE_EDIT"
-	StaffManage     Permission = "STAFF_MANAGE"
-	StoreManage     Permission = "STORE_MANAGE"
-	UserManage      Permission = "USER_MANAGE"
-	WalletAdjust    Permission = "WALLET_ADJUST"
-	PlatformOperate Permission = "PLATFORM_OPERATE"
+	AccountUse       Permission = "ACCOUNT_USE"
+	CatalogList      Permission = "CATALOG_LIST"
+	StockMove        Permission = "STOCK_MOVE"
+	OrderRead        Permission = "ORDER_READ"
+	ChatAnswer       Permission = "CHAT_ANSWER"
+	CatalogEdit      Permission = "CATALOG_EDIT"
+	OrderManage      Permission = "ORDER_MANAGE"
+	StoreEdit        Permission = "STORE_EDIT"
+	StaffManage      Permission = "STAFF_MANAGE"
+	StoreManage      Permission = "STORE_MANAGE"
+	UserManage       Permission = "USER_MANAGE"
+	WalletAdjust     Permission = "WALLET_ADJUST"
+	DisputeRule      Permission = "DISPUTE_RULE"
+	ContentModerate  Permission = "CONTENT_MODERATE"
+	AnnouncementSend Permission = "ANNOUNCEMENT_SEND"
+	PlatformOperate  Permission = "PLATFORM_OPERATE"
 )
 
 // Stand-ins for a store's id.
@@ -62,7 +66,7 @@ var (
 // Permissions lists every permission in the policy.
 func Permissions() []Permission {
 	var all []Permission
-	for _, rule := range must(enforcer().GetPolicy()) {
+	for _, rule := range must(enforcer().GetFilteredPolicy(2, "allow")) {
 		all = append(all, Permission(rule[1]))
 	}
 	return all

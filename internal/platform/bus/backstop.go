@@ -3,7 +3,6 @@ package bus
 import (
 	"context"
 
-	"github.com/pet-home/pethome/ent/counter"
 	"github.com/pet-home/pethome/internal/platform/clock"
 	"github.com/pet-home/pethome/internal/platform/db"
 )
@@ -22,9 +21,8 @@ func (b *Bus) Backstop(d *db.DB) func(context.Context) {
 		var seen int64
 		clock.Every(ctx, heartbeat, func(ctx context.Context) {
 			b.admitUnsent(ctx, d)
-			row, err := d.Counter.Query().Where(counter.Name(unsentCounter)).Only(ctx)
-			if err == nil && row.Value != seen {
-				seen = row.Value
+			if unsent, err := db.Counted(ctx, d.Counter, unsentCounter); err == nil && unsent != seen {
+				seen = unsent
 				b.reportGap()
 			}
 		})

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"runtime/debug"
 	"sync"
+
+	"github.com/pet-home/pethome/internal/platform/apperr"
 )
 
 const maxBatch = 64
@@ -14,6 +16,19 @@ const maxBatch = 64
 type Outcome[T any] struct {
 	Value T
 	Err   error
+}
+
+// Decide gives each item its outcome. A refusal is that item's alone, and a fault is the whole batch's.
+func Decide[In, Out any](items []In, decide func(In) (Out, error)) ([]Outcome[Out], error) {
+	outcomes := make([]Outcome[Out], len(items))
+	for i, item := range items {
+		value, err := decide(item)
+		if err != nil && apperr.Of(err) == nil {
+			return nil, err
+		}
+		outcomes[i] = Outcome[Out]{value, err}
+	}
+	return outcomes, nil
 }
 
 // Batcher lets requests that arrive together share a transaction. Nobody waits for a batch to

@@ -20,13 +20,15 @@ const (
 // ErrCommit marks a failure after which the transaction may or may not have been committed.
 var ErrCommit = errors.New("commit")
 
-var errLostRace = errors.New("another transaction got there first")
+// ErrLostRace has a transaction run again, after another has inserted the row that it was about to.
+var ErrLostRace = errors.New("another transaction got there first")
 
 // MySQL's errors for a deadlock, a lock wait that timed out and a snapshot conflict.
 var conflicts = []uint16{1213, 1205, 1020}
 
 // Tx is one transaction, at READ COMMITTED. Take locks in this order, and by ascending id within
-// a table: users, orders, stores, categories, products, pets, wallets, counters.
+// a table: users, orders, stores, categories, products, pets, wallets, posts,
+// conversations, disputes, feedback, reviews, announcements, inboxes, counters.
 type Tx struct {
 	*ent.Tx
 	db    *DB
@@ -44,7 +46,7 @@ func (d *DB) Tx(ctx context.Context, work func(context.Context, *Tx) error) erro
 	}
 	for attempt := 1; ; attempt++ {
 		err := d.attempt(ctx, work)
-		if attempt == txAttempts || !isMySQLError(err, conflicts...) && !errors.Is(err, errLostRace) {
+		if attempt == txAttempts || !isMySQLError(err, conflicts...) && !errors.Is(err, ErrLostRace) {
 			return err
 		}
 		clock.Sleep(ctx, rand.N(time.Duration(attempt)*10*time.Millisecond))
@@ -114,7 +116,7 @@ func (tx *Tx) LockCounter(ctx context.Context, name string) (*ent.Counter, error
 		row, err = tx.Counter.Create().SetID(tx.NewID()).SetName(name).Save(ctx)
 	}
 	if ent.IsConstraintError(err) {
-		return nil, errLostRace
+		return nil, ErrLostRace
 	}
 	return row, err
 }
@@ -126,4 +128,13 @@ func (tx *Tx) Next(ctx context.Context, name string) (int64, error) {
 		return 0, err
 	}
 	return row.Value + 1, tx.Counter.Update().Where(counter.ID(row.ID)).AddValue(1).Exec(ctx)
+}
+
+// Counted reads where the named counter stands, without locking it.
+func Counted(ctx context.Context, counters *ent.CounterClient, name string) (int64, error) {
+	row, err := OrNil(counters.Query().Where(counter.Name(name)).Only(ctx))
+	if row == nil {
+		return 0, err
+	}
+	return row.Value, nil
 }

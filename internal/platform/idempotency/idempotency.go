@@ -49,7 +49,7 @@ func (k *Key) Once(ctx context.Context, tx *db.Tx, effect func() (int64, error))
 	if k == nil {
 		return effect()
 	}
-	if _, err := tx.User.Query().Where(user.ID(k.userID), db.ForUpdate).IDs(ctx); err != nil {
+	if err := LockCallers(ctx, tx, k.userID); err != nil {
 		return 0, err
 	}
 	book, err := Open(ctx, tx, k)
@@ -65,6 +65,14 @@ func (k *Key) Once(ctx context.Context, tx *db.Tx, effect func() (int64, error))
 	}
 	book.Remember(k, result)
 	return result, book.Save(ctx)
+}
+
+// LockCallers makes these people's other keyed mutations wait for tx.
+func LockCallers(ctx context.Context, tx *db.Tx, userIDs ...int64) (err error) {
+	if len(userIDs) > 0 {
+		_, err = tx.User.Query().Where(user.IDIn(userIDs...), db.ForUpdate).IDs(ctx)
+	}
+	return err
 }
 
 // Book holds the results of a batch of keys.
@@ -126,4 +134,11 @@ func (b *Book) Remember(k *Key, result int64) {
 func (b *Book) Save(ctx context.Context) error {
 	_, err := db.Insert(ctx, b.tx.IdempotencyKey.CreateBulk, b.added)
 	return err
+}
+
+// Do runs effect once for the key, in a transaction of its own, and returns the id of its result.
+func (k *Key) Do(ctx context.Context, d *db.DB, effect func(context.Context, *db.Tx) (int64, error)) (int64, error) {
+	return db.Get(ctx, d, func(ctx context.Context, tx *db.Tx) (int64, error) {
+		return k.Once(ctx, tx, func() (int64, error) { return effect(ctx, tx) })
+	})
 }

@@ -56,8 +56,11 @@ func (c *Check) Prose(field string, value *string, most int) {
 }
 
 // Reason wants a short note that is not empty.
-func (c *Check) Reason(field string, value *string) {
-	c.Prose(field, value, MaxNote)
+func (c *Check) Reason(field string, value *string) { c.Text(field, value, MaxNote) }
+
+// Text wants any number of lines, with something visible in them.
+func (c *Check) Text(field string, value *string, most int) {
+	c.Prose(field, value, most)
 	c.filled(field, value)
 }
 

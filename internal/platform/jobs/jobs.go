@@ -4,10 +4,13 @@ package jobs
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"time"
 
 	"github.com/pet-home/pethome/ent"
+	"github.com/pet-home/pethome/ent/job"
+	"github.com/pet-home/pethome/ent/predicate"
 	"github.com/pet-home/pethome/internal/platform/clock"
 	"github.com/pet-home/pethome/internal/platform/db"
 )
@@ -21,6 +24,8 @@ type Queue struct {
 	clock    clock.Clock
 	log      *slog.Logger
 	handlers map[string]Handler
+	outside  []string
+	calling  chan struct{} // bounds the outside calls of this process
 
 	// OnScheduled, when set, hears of jobs after they are committed. It must not block.
 	OnScheduled func([]*ent.Job)
@@ -28,7 +33,7 @@ type Queue struct {
 
 // New makes a queue with no kinds of job yet.
 func New(d *db.DB, now clock.Clock, log *slog.Logger) *Queue {
-	return &Queue{db: d, clock: now, log: log, handlers: map[string]Handler{}}
+	return &Queue{db: d, clock: now, log: log, handlers: map[string]Handler{}, calling: make(chan struct{}, outsideCalls)}
 }
 
 // Kind adds jobs for one handler.
@@ -42,6 +47,19 @@ func (q *Queue) Register(name string, handle Handler) Kind {
 	q.handlers[name] = handle
 	return Kind{q, name}
 }
+
+// RegisterOutside is Register for a handler that calls another service. Those run in a pool of their
+// own, so a service that hangs delays no other job, and in one process at a time.
+func (q *Queue) RegisterOutside(name string, handle Handler) Kind {
+	q.outside = append(q.outside, name)
+	return q.Register(name, handle)
+}
+
+// Outside selects the jobs that call another service.
+func (q *Queue) Outside() predicate.Job { return job.KindIn(q.outside...) }
+
+// ErrOutage marks a failure that is not the job's fault. It is retried for as long as it takes.
+var ErrOutage = errors.New("outage")
 
 // Due says what to work on, and when.
 type Due struct {

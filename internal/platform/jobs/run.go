@@ -2,7 +2,10 @@ package jobs
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"log/slog"
+	"slices"
 	"strings"
 	"time"
 
@@ -10,6 +13,7 @@ import (
 
 	"github.com/pet-home/pethome/ent"
 	"github.com/pet-home/pethome/ent/job"
+	"github.com/pet-home/pethome/ent/predicate"
 	"github.com/pet-home/pethome/internal/platform/db"
 )
 
@@ -18,11 +22,17 @@ const (
 	maxFailures = 11
 	parallel    = 4
 	batchSize   = 500
+
+	outsideCalls = 8
+	// An outside job is another process's to try again after this long.
+	outsideLease = time.Minute
+	// In an outage the waits stop doubling here, at about four minutes.
+	outageFailures = 8
 )
 
 // Overdue returns a batch of the jobs that have been due for at least the given time, oldest first.
-func (q *Queue) Overdue(ctx context.Context, by time.Duration) ([]*ent.Job, error) {
-	return q.db.Job.Query().Where(job.Parked(false), job.RunAtLTE(q.clock.Now(ctx).Add(-by))).
+func (q *Queue) Overdue(ctx context.Context, by time.Duration, only ...predicate.Job) ([]*ent.Job, error) {
+	return q.db.Job.Query().Where(job.Parked(false), job.RunAtLTE(q.clock.Now(ctx).Add(-by))).Where(only...).
 		Order(job.ByRunAt()).Limit(batchSize).All(ctx)
 }
 
@@ -37,9 +47,9 @@ func (q *Queue) Wait(ctx context.Context, row *ent.Job) time.Duration {
 }
 
 // RunOverdue runs jobs until none has been due for the given time.
-func (q *Queue) RunOverdue(ctx context.Context, by time.Duration) error {
+func (q *Queue) RunOverdue(ctx context.Context, by time.Duration, only ...predicate.Job) error {
 	for {
-		rows, err := q.Overdue(ctx, by)
+		rows, err := q.Overdue(ctx, by, only...)
 		if err != nil || len(rows) == 0 {
 			return err
 		}
@@ -52,24 +62,47 @@ func (q *Queue) RunOverdue(ctx context.Context, by time.Duration) error {
 // Run does the jobs. One that fails is rescheduled, so an error here means that the database is
 // away; nothing can be counted against a job then, which is why an outage parks nothing.
 func (q *Queue) Run(ctx context.Context, rows []*ent.Job) error {
-	var pool errgroup.Group
+	var pool, calls errgroup.Group
 	pool.SetLimit(parallel)
 	for _, row := range rows {
-		pool.Go(func() error {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			failure := q.handle(context.WithoutCancel(ctx), row)
-			return q.db.Tx(ctx, func(ctx context.Context, tx *db.Tx) error {
-				if failure != nil {
-					return q.postpone(ctx, tx, row, failure)
-				}
-				_, err := tx.Job.Delete().Where(job.ID(row.ID)).Exec(ctx)
-				return err
-			})
-		})
+		if slices.Contains(q.outside, row.Kind) {
+			calls.Go(func() error { return q.runOutside(ctx, row) })
+		} else {
+			pool.Go(func() error { return q.run(ctx, row) })
+		}
 	}
-	return pool.Wait()
+	return errors.Join(pool.Wait(), calls.Wait())
+}
+
+// runOutside first puts the job off by a lease, which only one process can do.
+func (q *Queue) runOutside(ctx context.Context, row *ent.Job) error {
+	select {
+	case q.calling <- struct{}{}:
+		defer func() { <-q.calling }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	leased, err := db.Get(ctx, q.db, func(ctx context.Context, tx *db.Tx) (int, error) {
+		return tx.Job.Update().Where(job.ID(row.ID), job.RunAt(row.RunAt)).SetRunAt(tx.Now().Add(outsideLease)).Save(ctx)
+	})
+	if leased == 0 {
+		return err
+	}
+	return q.run(ctx, row)
+}
+
+func (q *Queue) run(ctx context.Context, row *ent.Job) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	failure := q.handle(context.WithoutCancel(ctx), row)
+	return q.db.Tx(ctx, func(ctx context.Context, tx *db.Tx) error {
+		if failure != nil {
+			return q.postpone(ctx, tx, row, failure)
+		}
+		_, err := tx.Job.Delete().Where(job.ID(row.ID)).Exec(ctx)
+		return err
+	})
 }
 
 func (q *Queue) handle(ctx context.Context, row *ent.Job) (err error) {
@@ -86,12 +119,16 @@ func (q *Queue) handle(ctx context.Context, row *ent.Job) (err error) {
 }
 
 func (q *Queue) postpone(ctx context.Context, tx *db.Tx, row *ent.Job, failure error) error {
-	parked := row.Failures+1 >= maxFailures
-	q.log.ErrorContext(ctx, "job failed", "job", row.ID, "kind", row.Kind, "parked", parked, "error", failure)
+	failures, level := row.Failures+1, slog.LevelError
+	if errors.Is(failure, ErrOutage) {
+		failures, level = min(failures, outageFailures), slog.LevelWarn
+	}
+	parked := failures >= maxFailures
+	q.log.Log(ctx, level, "job failed", "job", row.ID, "kind", row.Kind, "parked", parked, "error", failure)
 	reason := strings.ToValidUTF8(failure.Error(), "\uFFFD") // MySQL would refuse the row
 	// The guard counts one failure when two processes ran the same attempt.
 	later, err := db.OrNil(tx.Job.UpdateOneID(row.ID).Where(job.Failures(row.Failures)).
-		AddFailures(1).SetParked(parked).SetLastError(reason).
+		SetFailures(failures).SetParked(parked).SetLastError(reason).
 		SetRunAt(tx.Now().Add(time.Second << row.Failures)).Save(ctx))
 	if later != nil && !parked {
 		q.scheduled(tx, later)

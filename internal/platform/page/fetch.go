@@ -82,5 +82,5 @@ func (l List[T]) ask(ctx context.Context, part any, load func(context.Context) (
 }
 
 func newPage[T any](w window, sort Sort[T], found int, total func(context.Context) (int, error)) *Page[T] {
-	return &Page[T]{cursor: sort.cursor, total: total, hasNext: found > w.Size, hasPrevious: w.Resumes || w.Offset > 0}
+	return Of(nil, w.Resumes || w.Offset > 0, found > w.Size, sort.cursor, total)
 }

@@ -44,3 +44,8 @@ func (p *Page[T]) PageInfo() Info {
 
 // TotalCount is the length of the whole list.
 func (p *Page[T]) TotalCount(ctx context.Context) (int, error) { return p.total(ctx) }
+
+// Of is a page of a list that has its own kind of cursor.
+func Of[T any](nodes []T, hasPrevious, hasNext bool, cursor func(T) string, total func(context.Context) (int, error)) *Page[T] {
+	return &Page[T]{Nodes: nodes, cursor: cursor, total: total, hasNext: hasNext, hasPrevious: hasPrevious}
+}

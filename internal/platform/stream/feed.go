@@ -19,6 +19,8 @@ const (
 	lookBack   = 10 * time.Second
 	retryDelay = 250 * time.Millisecond
 	loadChunk  = 500
+	// A follower that falls this far behind is cut off.
+	followerBuffer = 512
 )
 
 // Change describes a record as it is now.
@@ -43,9 +45,9 @@ type Feed[T any] struct {
 	source  Source[T]
 	clock   clock.Clock
 	log     *slog.Logger
-	readers readers[T]
+	readers readers[follower[T]]
 	publish func([]Change)
-	wake    chan struct{}
+	wake    Signal
 
 	mu      sync.Mutex
 	pending []int64
@@ -57,7 +59,7 @@ type Feed[T any] struct {
 
 // NewFeed makes a feed, which delivers while Run is running.
 func NewFeed[T any](events *bus.Bus, name string, now clock.Clock, log *slog.Logger, source Source[T]) *Feed[T] {
-	f := &Feed[T]{source: source, clock: now, log: log, wake: make(chan struct{}, 1), pushed: map[int64]string{}}
+	f := &Feed[T]{source: source, clock: now, log: log, wake: NewSignal(), pushed: map[int64]string{}}
 	f.publish = bus.Topic(events, name, func(changes []Change) {
 		for _, change := range changes {
 			if slices.ContainsFunc(change.Audience, f.readers.follow) {
@@ -79,7 +81,25 @@ func (f *Feed[T]) Changed(tx *db.Tx, changes ...Change) {
 }
 
 // Follow delivers the records whose audience holds id, until ctx ends.
-func (f *Feed[T]) Follow(ctx context.Context, id int64) <-chan T { return f.readers.add(ctx, id) }
+func (f *Feed[T]) Follow(ctx context.Context, id int64) <-chan T {
+	reader := &follower[T]{make(chan T, followerBuffer), func() { Stop(ctx, ErrTooSlow) }}
+	f.readers.add(ctx, id, reader)
+	return reader.events
+}
+
+type follower[T any] struct {
+	events chan T
+	cutOff func()
+}
+
+// send never waits.
+func (f *follower[T]) send(event T) {
+	select {
+	case f.events <- event:
+	default:
+		f.cutOff()
+	}
+}
 
 func (f *Feed[T]) enqueue(ids []int64, gapFrom time.Time) {
 	f.mu.Lock()
@@ -88,10 +108,7 @@ func (f *Feed[T]) enqueue(ids []int64, gapFrom time.Time) {
 	if f.gapFrom.IsZero() || !gapFrom.IsZero() && gapFrom.Before(f.gapFrom) {
 		f.gapFrom = gapFrom
 	}
-	select {
-	case f.wake <- struct{}{}:
-	default:
-	}
+	f.wake.Raise()
 }
 
 // Run delivers changes until ctx ends.
@@ -137,7 +154,7 @@ func (f *Feed[T]) deliver(ctx context.Context, ids []int64, gapFrom time.Time) e
 			}
 			f.pushed[change.ID] = change.Revision
 			for _, id := range change.Audience {
-				f.readers.send(id, record)
+				f.readers.each(id, func(reader *follower[T]) { reader.send(record) })
 			}
 		}
 	}
