@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/pet-home/pethome/internal/platform"
 	"github.com/pet-home/pethome/internal/platform/bus"
@@ -15,8 +16,12 @@ import (
 	"github.com/pet-home/pethome/internal/platform/reads"
 )
 
-// A reader holds at most this many entries, and a topic keeps as many for those who are up to date.
-const tailLength = 64
+const (
+	// A reader holds at most this many entries, and a topic keeps as many for those who are up to date.
+	tailLength = 64
+	// The bus cannot report every loss: a process may commit and die before this one has heard of it.
+	recheck = 5 * time.Second
+)
 
 // LogSource reads logs from the database. The entries of each topic are numbered from 1 without
 // gaps, in the order of their commits.
@@ -86,7 +91,7 @@ func (l *Log[T]) Topics() []int64 {
 	return slices.Collect(maps.Keys(l.topics))
 }
 
-// Run reads every topic's head from the database after each gap, until ctx ends.
+// Run reads every topic's head from the database after each gap, and now and then without one, until ctx ends.
 func (l *Log[T]) Run(ctx context.Context) {
 	trouble := platform.Trouble(l.log, "cannot catch subscriptions up")
 	for {
@@ -94,6 +99,7 @@ func (l *Log[T]) Run(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-l.gap:
+		case <-time.After(recheck):
 		}
 		_, err := l.refresh(ctx, l.Topics())
 		if trouble(ctx, err); err != nil && clock.Sleep(ctx, retryDelay) {
