@@ -3,6 +3,8 @@ package chat
 
 import (
 	"cmp"
+	"context"
+	"slices"
 
 	"entgo.io/ent/dialect/sql"
 
@@ -52,12 +54,15 @@ func New(
 	orders *order.Service, pictures *media.Service, inboxes *inbox.Service,
 ) *Service {
 	s := &Service{Platform: p, accounts: accounts, stores: stores, catalog: goods, orders: orders, media: pictures, inboxes: inboxes}
-	byID := func(ctx context.Context, ids []int64) (map[int64]*ent.Conversation, error) {
+	s.Conversations = cache.NewLoader(func(ctx context.Context, ids []int64) (map[int64]*ent.Conversation, error) {
+		rows, err := s.load(ctx, ids)
+		s.expectOf(ctx, rows)
+		return db.Index(rows, idOf), err
+	})
+	s.members = cache.NewRecords(p.Cache, "members", func(ctx context.Context, ids []int64) (map[int64]*ent.Conversation, error) {
 		rows, err := s.load(ctx, ids)
 		return db.Index(rows, idOf), err
-	}
-	s.Conversations = cache.NewLoader(byID)
-	s.members = cache.NewRecords(p.Cache, "members", byID)
+	})
 	s.Messages = cache.NewRecords(p.Cache, "message", func(ctx context.Context, ids []int64) (map[int64]*ent.Message, error) {
 		rows, err := p.DB.Message.Query().Where(message.IDIn(ids...)).All(ctx)
 		return db.Index(rows, func(m *ent.Message) int64 { return m.ID }), err
@@ -146,12 +151,14 @@ func (s *Service) MarkRead(ctx context.Context, id int64, seq *int) (*ent.Conver
 	}
 	return db.Get(ctx, s.DB, func(ctx context.Context, tx *db.Tx) (*ent.Conversation, error) {
 		c, err := Lock(ctx, tx, id)
-		if err != nil {
-			return nil, err
+		if err != nil || !admits(c, side) {
+			return nil, cmp.Or[error](err, errNoConversation.At("id"))
 		}
-		if mark := readMark(c, side); mark != nil {
-			*mark = max(*mark, input.Or(seq, seen.LastSeq))
+		mark, upTo := readMark(c, side), input.Or(seq, seen.LastSeq)
+		if mark == nil || *mark >= upTo {
+			return c, nil
 		}
+		*mark = upTo
 		return c, s.save(ctx, tx, c)
 	})
 }
@@ -172,7 +179,8 @@ func (s *Service) save(ctx context.Context, tx *db.Tx, all ...*ent.Conversation)
 	each := func(column string, value func(*ent.Conversation) int64) func(*sql.UpdateBuilder) {
 		return db.SetEach(column, all, func(c *ent.Conversation) (int64, int64) { return c.ID, value(c) })
 	}
-	s.Feed.Changed(tx, db.Map(all, describe)...)
+	listed := slices.DeleteFunc(slices.Clone(all), func(c *ent.Conversation) bool { return c.LastSeq == 0 })
+	s.Feed.Changed(tx, db.Map(listed, describe)...)
 	return tx.Conversation.Update().Where(conversation.IDIn(db.Map(all, idOf)...)).SetUpdatedAt(tx.Now()).Modify(
 		each(conversation.FieldLastSeq, func(c *ent.Conversation) int64 { return int64(c.LastSeq) }),
 		each(conversation.FieldLastMessageID, func(c *ent.Conversation) int64 { return c.LastMessageID }),

@@ -61,7 +61,9 @@ func (s *Service) FollowList(ctx context.Context, storeID *int64) (<-chan *ent.C
 }
 
 func describe(c *ent.Conversation) stream.Change {
-	return stream.Change{ID: c.ID, Audience: []int64{c.CustomerID, c.PeerID}, Revision: fmt.Sprint(c.LastSeq, c.CustomerRead, c.PeerRead, c.OpenDisputes)}
+	// The time tells a conversation whose dispute has come and gone from the same one before it.
+	revision := fmt.Sprint(c.LastSeq, c.CustomerRead, c.PeerRead, c.OpenDisputes, c.UpdatedAt.UnixMicro())
+	return stream.Change{ID: c.ID, Audience: []int64{c.CustomerID, c.PeerID}, Revision: revision}
 }
 
 func (s *Service) changedSince(ctx context.Context, since time.Time) ([]int64, error) {
@@ -73,7 +75,7 @@ func (s *Service) readMessages(ctx context.Context, conversationID, after int64,
 }
 
 func (s *Service) heads(ctx context.Context, ids []int64) (map[int64]int64, error) {
-	rows, err := s.load(ctx, ids)
+	rows, err := s.DB.Conversation.Query().Where(conversation.IDIn(ids...)).Select(conversation.FieldLastSeq).All(ctx)
 	heads := make(map[int64]int64, len(rows))
 	for _, c := range rows {
 		heads[c.ID] = int64(c.LastSeq)

@@ -3,8 +3,8 @@ package chat
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"crypto/sha256"
-	"errors"
 	"io"
 
 	"github.com/pet-home/pethome/ent"
@@ -31,6 +31,8 @@ type draft struct {
 	members     *ent.Conversation
 	key         *idempotency.Key
 	storeClosed bool
+	// These refusals wait for the batch, where a repeat of what was sent earlier gets past them.
+	approachesBuyer, noItem bool
 }
 
 // SendText appends text to a conversation.
@@ -68,9 +70,10 @@ func (s *Service) SendCard(ctx context.Context, conversationID int64, kind store
 		return nil, err
 	}
 	d.Card = &stored.Card{Kind: kind, ItemID: itemID}
-	if err := s.describeCard(ctx, d); err != nil || d.Card.Title == "" {
-		return nil, cmp.Or[error](err, apperr.Missing("item", "内容").At("itemId"))
+	if err := s.describeCard(ctx, d); err != nil {
+		return nil, err
 	}
+	d.noItem = d.Card.Title == ""
 	return s.sending.Do(d)
 }
 
@@ -119,7 +122,7 @@ func (s *Service) draft(ctx context.Context, mutation string, conversationID int
 		d.storeClosed = seller.Closed
 	} else if !d.members.Welcomed && d.Side == message.SideCustomer {
 		// They may have become a buyer, or the sender staff, since the conversation was opened.
-		if err := s.mayApproach(ctx, d.members.PeerID); errors.Is(err, errApproach) || apperr.Of(err) == nil && err != nil {
+		if d.approachesBuyer, err = s.isBuyerOf(ctx, d.members.PeerID, d.SenderID); err != nil {
 			return nil, err
 		}
 	}

@@ -2,6 +2,7 @@ package chat
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -105,8 +106,7 @@ func (s *Service) mayAsk(ctx context.Context, storeID int64) error {
 	return nil
 }
 
-// mayApproach refuses writing to someone out of the blue across a block, or as the staff of a store
-// where they have ordered. Colleagues can always write to each other.
+// mayApproach refuses writing to someone out of the blue across a block, or as staff to a buyer.
 func (s *Service) mayApproach(ctx context.Context, userID int64) error {
 	callerID := authz.UserID(ctx)
 	if person, err := s.accounts.Users.Get(ctx, userID); person == nil {
@@ -117,13 +117,18 @@ func (s *Service) mayApproach(ctx context.Context, userID int64) error {
 	if blocked, err := inbox.BlocksAmong(ctx, s.DB.Block, callerID, userID); err != nil || blocked(callerID, userID) {
 		return cmp.Or[error](err, errBlocked)
 	}
-	employs := func(userID int64) predicate.Order {
-		return db.Among(orders.FieldStoreID, role.Table, role.FieldStoreID, role.UserID(userID))
-	}
-	if buyer, err := s.DB.Order.Query().Where(orders.BuyerID(userID), employs(callerID), orders.Not(employs(userID))).Exist(ctx); err != nil || buyer {
+	if buyer, err := s.isBuyerOf(ctx, userID, callerID); err != nil || buyer {
 		return cmp.Or[error](err, errApproach)
 	}
 	return nil
+}
+
+// isBuyerOf reports whether a person has ordered from a store where the other works. A colleague does not count.
+func (s *Service) isBuyerOf(ctx context.Context, userID, staffID int64) (bool, error) {
+	employs := func(userID int64) predicate.Order {
+		return db.Among(orders.FieldStoreID, role.Table, role.FieldStoreID, role.UserID(userID))
+	}
+	return s.DB.Order.Query().Where(orders.BuyerID(userID), employs(staffID), orders.Not(employs(userID))).Exist(ctx)
 }
 
 // SendNote puts a note in a person's inbox. It obeys the rules of approaching them in a chat, unless it
@@ -139,14 +144,14 @@ func (s *Service) SendNote(ctx context.Context, userID int64, in inbox.NoteInput
 	if !official && !slices.Equal(notice.Channels, []stored.Channel{inbox.InApp}) {
 		return authz.ErrForbidden
 	}
-	err = s.mayApproach(ctx, userID)
-	if official && (errors.Is(err, errBlocked) || errors.Is(err, errApproach)) {
-		err = nil
-	}
-	if err != nil {
-		return locate(err, "userId")
+	refusal := s.mayApproach(ctx, userID)
+	if official && (errors.Is(refusal, errBlocked) || errors.Is(refusal, errApproach)) {
+		refusal = nil
 	}
 	_, err = key.Do(ctx, s.DB, func(ctx context.Context, tx *db.Tx) (int64, error) {
+		if refusal != nil { // only now, since a repeat of an earlier note succeeds whatever has changed
+			return 0, locate(refusal, "userId")
+		}
 		if official {
 			notice.Kind = inbox.KindOfficial
 			if err := audit.Record(ctx, tx, "notificationSend", authz.Platform, userID, in); err != nil {
