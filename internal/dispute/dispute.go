@@ -3,6 +3,7 @@ package dispute
 
 import (
 	"cmp"
+	"context"
 	"time"
 
 	"github.com/pet-home/pethome/ent"

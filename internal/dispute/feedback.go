@@ -2,6 +2,7 @@ package dispute
 
 import (
 	"cmp"
+	"context"
 
 	"github.com/pet-home/pethome/ent"
 	"github.com/pet-home/pethome/ent/feedback"

@@ -2,6 +2,7 @@ package dispute
 
 import (
 	"cmp"
+	"context"
 	"errors"
 
 	"github.com/pet-home/pethome/ent"
@@ -99,7 +100,7 @@ func (s *Service) Rule(ctx context.Context, id int64, ruling string) (*ent.Dispu
 		if err != nil {
 			return nil, err
 		}
-		if side, err := chat.SideOf(ctx, c); err != nil || side != message.SideAdmin {
+		if side, err := chat.SideOf(ctx, c); err != nil || side != message.SideAdmin || seen.OpenerID == authz.UserID(ctx) {
 			return nil, cmp.Or[error](err, authz.ErrForbidden)
 		}
 		d, err := tx.Dispute.UpdateOneID(id).Where(dispute.StatusEQ(dispute.StatusOpen)).
