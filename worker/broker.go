@@ -16,6 +16,7 @@ import (
 	"github.com/pet-home/pethome/internal/platform/clock"
 	"github.com/pet-home/pethome/internal/platform/db"
 	"github.com/pet-home/pethome/internal/platform/jobs"
+	"github.com/pet-home/pethome/internal/platform/stream"
 )
 
 const (
@@ -34,6 +35,7 @@ type Broker struct {
 	ladder ladder
 	queue  *jobs.Queue
 	log    *slog.Logger
+	calls  stream.Signal // outside jobs are due
 
 	mu          sync.Mutex
 	unpublished []*ent.Job
@@ -45,7 +47,7 @@ func NewBroker(url, installation string, queue *jobs.Queue, log *slog.Logger) (*
 		// The parser's own message would repeat the password.
 		return nil, errors.New("the AMQP URL must look like amqp://user:pass@host:5672/, with special characters percent-encoded")
 	}
-	b := &Broker{url: url, ladder: ladder(installation), queue: queue, log: log}
+	b := &Broker{url: url, ladder: ladder(installation), queue: queue, log: log, calls: stream.NewSignal()}
 	queue.OnScheduled = b.schedule
 	return b, nil
 }

@@ -5,12 +5,14 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"sync"
 	"time"
 
 	amqp "github.com/rabbitmq/amqp091-go"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/pet-home/pethome/ent"
+	"github.com/pet-home/pethome/ent/job"
 	"github.com/pet-home/pethome/internal/platform"
 	"github.com/pet-home/pethome/internal/platform/clock"
 	"github.com/pet-home/pethome/internal/platform/db"
@@ -23,6 +25,9 @@ const (
 
 // Consume runs the jobs that come off the ladder, until ctx ends.
 func (b *Broker) Consume(ctx context.Context) {
+	var calling sync.WaitGroup
+	defer calling.Wait()
+	calling.Go(func() { b.callOutside(ctx) })
 	b.stayConnected(ctx, "cannot consume from RabbitMQ", func(l *link) error {
 		if err := l.Qos(prefetch, 0, false); err != nil {
 			return err
@@ -58,11 +63,28 @@ func (b *Broker) handle(ctx context.Context, l *link, delivery amqp.Delivery) er
 	if soon := near[true]; len(soon) > 0 {
 		last := slices.MaxFunc(soon, func(a, b *ent.Job) int { return a.RunAt.Compare(b.RunAt) })
 		clock.Sleep(ctx, b.queue.Wait(ctx, last)+time.Millisecond)
-		if err := b.queue.Run(ctx, soon); err != nil {
+		if slices.ContainsFunc(soon, b.queue.IsOutside) {
+			b.calls.Raise()
+		}
+		if err := b.queue.Run(ctx, slices.DeleteFunc(soon, b.queue.IsOutside)); err != nil {
 			return err
 		}
 	}
 	return delivery.Ack(false)
+}
+
+// callOutside runs the jobs that call another service. Their messages are acknowledged without waiting,
+// or a service that hangs would hold every message that the broker lets a worker have.
+func (b *Broker) callOutside(ctx context.Context) {
+	trouble := platform.Trouble(b.log, "cannot run jobs; the sweep will catch up")
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-b.calls:
+			trouble(ctx, b.queue.RunOverdue(ctx, 0, b.queue.Outside()))
+		}
+	}
 }
 
 // Sweep republishes overdue jobs, whose messages must have been lost, until ctx ends.
@@ -73,8 +95,10 @@ func (b *Broker) Sweep(ctx context.Context, d *db.DB) {
 }
 
 func (b *Broker) sweep(ctx context.Context, d *db.DB) error {
-	rows, err := b.queue.Overdue(ctx, sweepInterval)
-	if err != nil || len(rows) == 0 {
+	// Each has its own batch, so that a backlog of outside calls hides no other job.
+	rows, ownErr := b.queue.Overdue(ctx, sweepInterval, job.Not(b.queue.Outside()))
+	calls, err := b.queue.Overdue(ctx, sweepInterval, b.queue.Outside())
+	if rows, err = append(rows, calls...), errors.Join(ownErr, err); err != nil || len(rows) == 0 {
 		return err
 	}
 	return d.Tx(ctx, func(ctx context.Context, tx *db.Tx) error {

@@ -43,7 +43,7 @@ func abandon(t *testing.T, shop *apitest.Shop) {
 
 func TestExpiry_ServerRunsItWithoutABroker(t *testing.T) {
 	t.Parallel()
-	abandon(t, apitest.New(t, realTime, runsJobs, func(o *app.Options) { o.AMQPURL = "" }))
+	abandon(t, apitest.New(t, realTime, runsJobs, noBroker))
 }
 
 func TestExpiry_WorkerGetsItThroughADelayQueue(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"slices"
 	"time"
 
 	"github.com/pet-home/pethome/ent"
@@ -57,6 +58,9 @@ func (q *Queue) RegisterOutside(name string, handle Handler) Kind {
 
 // Outside selects the jobs that call another service.
 func (q *Queue) Outside() predicate.Job { return job.KindIn(q.outside...) }
+
+// IsOutside is Outside for one job.
+func (q *Queue) IsOutside(row *ent.Job) bool { return slices.Contains(q.outside, row.Kind) }
 
 // ErrOutage marks a failure that is not the job's fault. It is retried for as long as it takes.
 var ErrOutage = errors.New("outage")

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"slices"
 	"strings"
 	"time"
 
@@ -65,7 +64,7 @@ func (q *Queue) Run(ctx context.Context, rows []*ent.Job) error {
 	var pool, calls errgroup.Group
 	pool.SetLimit(parallel)
 	for _, row := range rows {
-		if slices.Contains(q.outside, row.Kind) {
+		if q.IsOutside(row) {
 			calls.Go(func() error { return q.runOutside(ctx, row) })
 		} else {
 			pool.Go(func() error { return q.run(ctx, row) })
