@@ -1,6 +1,7 @@
 package account
 
 import (
+	"context"
 	"crypto/rand"
 	"fmt"
 	"math"
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	"github.com/pet-home/pethome/ent/phonecode"
+	"github.com/pet-home/pethome/ent/predicate"
 	"github.com/pet-home/pethome/internal/platform/apperr"
 	"github.com/pet-home/pethome/internal/platform/db"
 	"github.com/pet-home/pethome/internal/platform/input"
@@ -32,7 +34,7 @@ func (s *Service) sendCode(ctx context.Context, tx *db.Tx, userID int64, phone s
 	if _, err := tx.LockCounter(ctx, "phone codes"); err != nil {
 		return err
 	}
-	if _, err := tx.PhoneCode.Delete().Where(phonecode.Phone(phone), phonecode.CreatedAtLTE(tx.Now().Add(-day))).Exec(ctx); err != nil {
+	if err := forgetOldCodes(ctx, tx); err != nil {
 		return err
 	}
 	if err := codeAllowed(ctx, tx, phonecode.Phone(phone)); err != nil {
@@ -54,6 +56,15 @@ func (s *Service) sendCode(ctx context.Context, tx *db.Tx, userID int64, phone s
 		return err
 	}
 	return s.inboxes.SendCode(ctx, tx, userID, phone, code, codeLifetime)
+}
+
+// forgetOldCodes removes more rows than a request adds, so numbers that are asked for once do not pile up.
+func forgetOldCodes(ctx context.Context, tx *db.Tx) error {
+	oldest, err := tx.PhoneCode.Query().Order(phonecode.ByID()).Limit(codesPerDay).IDs(ctx)
+	if err == nil {
+		_, err = tx.PhoneCode.Delete().Where(phonecode.IDIn(oldest...), phonecode.CreatedAtLTE(tx.Now().Add(-day))).Exec(ctx)
+	}
+	return err
 }
 
 func codeAllowed(ctx context.Context, tx *db.Tx, whose ...predicate.PhoneCode) error {

@@ -25,7 +25,8 @@ func parsePhone(typed string) (string, error) {
 	if mainlandMobile.MatchString(number) {
 		number = "+86" + number
 	}
-	if !international.MatchString(number) {
+	national, mainland := strings.CutPrefix(number, "+86")
+	if !international.MatchString(number) || mainland && !mainlandMobile.MatchString(national) {
 		return "", apperr.Invalid("phone", "Write a mainland mobile number, or start with + and the country code.", "请填写大陆手机号，或以 + 和国家代码开头。")
 	}
 	return number, nil

@@ -15,9 +15,9 @@ func (s *Service) Grants(ctx context.Context, userID int64) ([]authz.Grant, erro
 	return db.Map(rows, func(r *ent.Role) authz.Grant { return authz.Grant{Role: r.Name, StoreID: r.StoreID} }), err
 }
 
-// SetRole gives a person a role in a store in place of any other. It needs the person locked.
+// SetRole gives a person a role in a store from now, in place of any other. It needs the person locked.
 func (s *Service) SetRole(ctx context.Context, tx *db.Tx, userID, storeID int64, name role.Name) error {
-	changed, err := tx.Role.Update().Where(role.UserID(userID), role.StoreID(storeID)).SetName(name).Save(ctx)
+	changed, err := tx.Role.Update().Where(role.UserID(userID), role.StoreID(storeID)).SetName(name).SetCreatedAt(tx.Now()).Save(ctx)
 	if err == nil && changed == 0 {
 		err = tx.Role.Create().SetID(tx.NewID()).SetUserID(userID).SetStoreID(storeID).SetName(name).SetCreatedAt(tx.Now()).Exec(ctx)
 	}
