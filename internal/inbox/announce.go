@@ -2,7 +2,9 @@ package inbox
 
 import (
 	"cmp"
+	"context"
 	"slices"
+	"time"
 
 	"github.com/pet-home/pethome/ent"
 	"github.com/pet-home/pethome/ent/announcement"
@@ -23,6 +25,9 @@ const (
 	announcementCounter = "announcements"
 	announcementTopic   = 0
 	peoplePerRound      = 500
+	// A round pauses while this many calls are waiting, or a code would expire behind a large audience.
+	maxBacklog = 250
+	roundPause = time.Second
 )
 
 // AnnouncementInput is a note for an audience, which is everyone unless given.
@@ -78,9 +83,16 @@ func (s *Service) announce(ctx context.Context, tx *db.Tx, notice stored.Notice,
 
 // spread queues an announcement's SMS and push for the next few hundred people, and then itself again.
 func (s *Service) spread(ctx context.Context, id int64) error {
+	backlog, err := s.Jobs.Overdue(ctx, 0, s.Jobs.Outside())
+	if err != nil {
+		return err
+	}
 	return s.DB.Tx(ctx, func(ctx context.Context, tx *db.Tx) error {
+		if len(backlog) >= maxBacklog {
+			return s.spreadTo.Add(ctx, tx, jobs.Due{SubjectID: id, At: tx.Now().Add(roundPause)})
+		}
 		a, err := tx.Announcement.Query().Where(announcement.ID(id), db.ForUpdate).Only(ctx)
-		if err != nil {
+		if err != nil || tx.Now().Sub(a.CreatedAt) >= deliveryLifetime {
 			return err
 		}
 		boxes, err := tx.Inbox.Query().Where(inbox.IDGT(a.RelayedUpTo), inbox.IDLT(a.ID)).Order(inbox.ByID()).Limit(peoplePerRound).All(ctx)

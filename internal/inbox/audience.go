@@ -1,7 +1,11 @@
 package inbox
 
 import (
+	"context"
 	"slices"
+	"time"
+
+	"entgo.io/ent/dialect/sql"
 
 	"github.com/pet-home/pethome/ent"
 	"github.com/pet-home/pethome/ent/announcement"
@@ -15,15 +19,29 @@ type audience struct {
 	storeID int64
 }
 
-// reach says which audiences a person is in, and since when. Ids follow time, so "since" is the id of
-// the account, role or order that let them in, and they get the announcements with higher ids.
+// entry is when a person joined an audience. Ids follow time, so they get the announcements with a higher
+// id than the account, role or order that let them in. A promotion or a payment comes later than its
+// row's id, and so has a time as well.
+type entry struct {
+	id int64
+	at time.Time
+}
+
+// reach says which audiences a person is in, and since when.
 type reach struct {
 	userID int64
-	since  map[audience]int64
+	since  map[audience]entry
 }
 
 func newReach(userID int64) reach {
-	return reach{userID, map[audience]int64{{name: announcement.AudienceEveryone}: userID}}
+	return reach{userID, map[audience]entry{{name: announcement.AudienceEveryone}: {id: userID}}}
+}
+
+// join keeps the earliest way in.
+func (r reach) join(a audience, e entry) {
+	if known, ok := r.since[a]; !ok || e.at.Before(known.at) || e.at.Equal(known.at) && e.id < known.id {
+		r.since[a] = e
+	}
 }
 
 // reachOf costs the same however many other people there are.
@@ -32,54 +50,58 @@ func reachOf(ctx context.Context, client *ent.Client, userIDs ...int64) (map[int
 	for _, id := range userIDs {
 		reaches[id] = newReach(id)
 	}
-	join := func(userID int64, a audience, since int64) {
-		if known, ok := reaches[userID].since[a]; !ok || since < known {
-			reaches[userID].since[a] = since
-		}
-	}
 	for chunk := range slices.Chunk(userIDs, peoplePerRound) {
 		roles, err := client.Role.Query().Where(role.UserIDIn(chunk...)).All(ctx)
 		if err != nil {
 			return nil, err
 		}
-		for _, r := range roles {
-			for _, name := range audiencesOf[r.Name] {
-				join(r.UserID, audience{name: name}, r.ID)
+		for _, held := range roles {
+			switch r := reaches[held.UserID]; held.Name {
+			case role.NameAdmin:
+				r.join(audience{name: announcement.AudienceAdmins}, entry{id: held.ID})
+			case role.NameManager:
+				r.join(audience{name: announcement.AudienceManagers}, entry{held.ID, held.CreatedAt})
+				fallthrough
+			case role.NameStaff:
+				r.join(audience{name: announcement.AudienceStaff}, entry{id: held.ID})
 			}
 		}
-		var firstOrders []struct {
-			BuyerID int64 `json:"buyer_id"`
-			StoreID int64 `json:"store_id"`
-			Min     int64 `json:"min"`
-		}
-		err = client.Order.Query().Where(order.BuyerIDIn(chunk...), order.PaidAtNotNil()).
-			GroupBy(order.FieldBuyerID, order.FieldStoreID).Aggregate(ent.Min(order.FieldID)).Scan(ctx, &firstOrders)
+		orders, err := client.Order.Query().Where(firstPaidAtEachStore(chunk)).Select(order.FieldBuyerID, order.FieldStoreID, order.FieldPaidAt).All(ctx)
 		if err != nil {
 			return nil, err
 		}
-		for _, first := range firstOrders {
-			join(first.BuyerID, audience{announcement.AudienceStoreCustomers, first.StoreID}, first.Min)
+		for _, o := range orders {
+			reaches[o.BuyerID].join(audience{announcement.AudienceStoreCustomers, o.StoreID}, entry{o.ID, *o.PaidAt})
 		}
 	}
 	return reaches, nil
 }
 
-var audiencesOf = map[role.Name][]announcement.Audience{
-	role.NameStaff:   {announcement.AudienceStaff},
-	role.NameManager: {announcement.AudienceStaff, announcement.AudienceManagers},
-	role.NameAdmin:   {announcement.AudienceAdmins},
+func firstPaidAtEachStore(buyerIDs []int64) predicate.Order {
+	return order.And(order.BuyerIDIn(buyerIDs...), func(s *sql.Selector) {
+		firsts := sql.Dialect(s.Dialect()).Select(order.FieldBuyerID, order.FieldStoreID, sql.Min(order.FieldPaidAt)).
+			From(sql.Table(order.Table)).GroupBy(order.FieldBuyerID, order.FieldStoreID)
+		order.BuyerIDIn(buyerIDs...)(firsts)
+		s.Where(sql.P(func(b *sql.Builder) {
+			b.WriteString("(").IdentComma(order.FieldBuyerID, order.FieldStoreID, order.FieldPaidAt).WriteString(") IN (").Join(firsts).WriteString(")")
+		}))
+	})
 }
 
 func (r reach) includes(a *ent.Announcement) bool {
 	since, ok := r.since[audience{a.Audience, a.StoreID}]
-	return ok && a.ID > since && a.SenderID != r.userID
+	return ok && a.ID > since.id && !a.CreatedAt.Before(since.at) && a.SenderID != r.userID
 }
 
 // inInbox is includes for a query, and leaves out what went only by SMS or push.
 func (r reach) inInbox() predicate.Announcement {
 	var audiences []predicate.Announcement
 	for a, since := range r.since {
-		audiences = append(audiences, announcement.And(announcement.AudienceEQ(a.name), announcement.StoreID(a.storeID), announcement.IDGT(since)))
+		match := []predicate.Announcement{announcement.AudienceEQ(a.name), announcement.StoreID(a.storeID), announcement.IDGT(since.id)}
+		if !since.at.IsZero() {
+			match = append(match, announcement.CreatedAtGTE(since.at))
+		}
+		audiences = append(audiences, announcement.And(match...))
 	}
 	return announcement.And(announcement.InApp(true), announcement.SenderIDNEQ(r.userID), announcement.Or(audiences...))
 }

@@ -1,6 +1,7 @@
 package inbox
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"time"
@@ -19,6 +20,9 @@ import (
 
 // What could not be sent within a day is no longer news.
 const deliveryLifetime = 24 * time.Hour
+
+// A code goes only by SMS, so it is not a NotificationKind of the schema.
+const kindCode = "CODE"
 
 // CanSend reports whether SMS and push go anywhere.
 func (s *Service) CanSend() bool { return s.relay != nil || s.demo }
@@ -60,7 +64,7 @@ func (s *Service) SendCode(ctx context.Context, tx *db.Tx, userID int64, phone, 
 	if err != nil {
 		return err
 	}
-	notice := stored.Notice{Kind: "CODE", Title: apperr.Verbatim(code), Body: apperr.Say(
+	notice := stored.Notice{Kind: kindCode, Title: apperr.Verbatim(code), Body: apperr.Say(
 		"Your Pet Home code is %s. It lasts %.0f minutes. Tell nobody.", "你的宠物之家验证码是 %s，%.0f 分钟内有效，请勿告诉他人。", code, lifetime.Minutes())}
 	return s.queue(ctx, tx, newDelivery(tx, notice, box, lifetime).SetChannel(delivery.ChannelSms).SetPhone(phone))
 }
@@ -88,7 +92,9 @@ func (s *Service) send(ctx context.Context, id int64) error {
 	if row == nil {
 		return err
 	}
-	if s.Clock.Now(ctx).Before(row.ExpiresAt) {
+	if wanted, err := s.stillWanted(ctx, row); err != nil {
+		return err
+	} else if wanted {
 		if s.relay == nil {
 			return errors.New("this process has no PETHOME_RELAY_URL")
 		}
@@ -103,6 +109,20 @@ func (s *Service) send(ctx context.Context, id int64) error {
 		_, err := tx.Delivery.Delete().Where(delivery.ID(id)).Exec(ctx)
 		return err
 	})
+}
+
+// stillWanted asks again at each try, since a person can opt out or give up their number while it waits.
+func (s *Service) stillWanted(ctx context.Context, d *ent.Delivery) (bool, error) {
+	switch {
+	case !s.Clock.Now(ctx).Before(d.ExpiresAt):
+		return false, nil
+	case d.Kind == kindCode:
+		return true, nil
+	case d.Channel == delivery.ChannelPush:
+		return s.DB.Inbox.Query().Where(inbox.ID(d.UserID), inbox.Push(true)).Exist(ctx)
+	}
+	hasNumber := db.Among(inbox.FieldID, user.Table, user.FieldID, user.Phone(d.Phone))
+	return s.DB.Inbox.Query().Where(inbox.ID(d.UserID), inbox.Sms(true), hasNumber).Exist(ctx)
 }
 
 // DemoOutbox pages what the demo would have sent. A real shop shows nothing, since it holds codes.

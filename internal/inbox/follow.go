@@ -1,6 +1,7 @@
 package inbox
 
 import (
+	"context"
 	"slices"
 	"sync"
 
@@ -98,12 +99,18 @@ func (r *reader) take(ctx context.Context) ([]*Item, error) {
 	}
 }
 
+// refill looks at the announcements first, so that a notification written before one of them is found too.
 func (r *reader) refill(ctx context.Context) (err error) {
-	if len(r.notifications) == 0 {
+	if len(r.broadcasts) == 0 {
+		r.broadcasts, err = r.announcements.Take(ctx)
+	}
+	if len(r.notifications) == 0 && err == nil {
 		r.notifications, err = r.personal.Take(ctx)
 	}
-	if len(r.broadcasts) == 0 && err == nil {
-		r.broadcasts, err = r.announcements.Take(ctx)
+	// News of a notification can overtake that of an earlier announcement, from another server.
+	if err == nil && len(r.broadcasts) == 0 && len(r.notifications) > 0 && r.notifications[0].AfterAnnouncement > r.announcements.After {
+		r.broadcasts, err = r.readBroadcasts(ctx, announcementTopic, r.announcements.After, 1)
+		r.announcements.After += int64(len(r.broadcasts))
 	}
 	return err
 }

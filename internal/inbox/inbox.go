@@ -2,6 +2,7 @@
 package inbox
 
 import (
+	"context"
 	"slices"
 
 	"github.com/pet-home/pethome/ent"

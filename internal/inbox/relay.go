@@ -2,9 +2,12 @@ package inbox
 
 import (
 	"bytes"
+	"context"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -22,6 +25,8 @@ const (
 	relayTimeout = 10 * time.Second
 	// After several failures in a row, the relay is left alone for this long.
 	relayRest = 15 * time.Second
+	maxAnswer = 64 << 10
+	minSecret = 24 // bytes, as Standard Webhooks asks
 )
 
 // Relay is the operator's service that turns signed webhooks into SMS and push.
@@ -34,9 +39,13 @@ type Relay struct {
 
 // NewRelay takes a Standard Webhooks secret: whsec_ and then base64.
 func NewRelay(address, secret string) (*Relay, error) {
-	signer, err := standardwebhooks.NewWebhook(secret)
-	if err != nil || len(secret) < len("whsec_")+32 {
+	key, err := base64.StdEncoding.DecodeString(strings.TrimPrefix(secret, "whsec_"))
+	if err != nil || len(key) < minSecret {
 		return nil, errors.New("the relay's secret must be whsec_ and then at least 24 bytes in base64")
+	}
+	signer, err := standardwebhooks.NewWebhookRaw(key)
+	if err != nil {
+		return nil, err
 	}
 	return &Relay{
 		url: address, signer: signer,
@@ -73,6 +82,7 @@ func (r *Relay) post(ctx context.Context, d *ent.Delivery) error {
 			return 0, failed.Err // without the URL, which may hold a secret
 		}
 		defer response.Body.Close()
+		_, _ = io.CopyN(io.Discard, response.Body, maxAnswer) // so that the connection is used again
 		if response.StatusCode >= http.StatusInternalServerError || response.StatusCode == http.StatusTooManyRequests {
 			return 0, errors.New(response.Status)
 		}
