@@ -1,57 +1,47 @@
 package main
 
 import (
-	"cmp"
 	"context"
-	"crypto/rand"
 	"database/sql"
 	"errors"
 	"fmt"
-	"net"
-	"net/url"
-	"strings"
 
 	"github.com/go-sql-driver/mysql"
+
+	"github.com/pet-home/pethome/internal/platform/db"
 )
 
 // database is a MySQL database made for one run.
 type database struct {
 	*sql.DB
-	name, url string
+	url    string
+	remove func() error
 }
 
 // createDatabase takes only the server and the user from the URL, and leaves its database alone.
 func createDatabase(ctx context.Context, serverURL string) (*database, error) {
-	u, err := url.Parse(serverURL)
-	if err != nil || u.Scheme != "mysql" {
-		return nil, errors.New("the database URL must look like mysql://user:password@host:3306")
+	url, remove, err := db.CreateScratch(ctx, serverURL)
+	if err != nil {
+		return nil, fmt.Errorf("create a database: %w", err)
 	}
-	config := mysql.NewConfig()
-	config.Net, config.Addr = "tcp", net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), "3306"))
-	config.User = u.User.Username()
-	config.Passwd, _ = u.User.Password()
+	config, err := db.MySQLConfig(url)
+	if err != nil {
+		return nil, errors.Join(err, remove())
+	}
 	connector, err := mysql.NewConnector(config)
 	if err != nil {
-		return nil, err
+		return nil, errors.Join(err, remove())
 	}
-	d := &database{DB: sql.OpenDB(connector), name: "pethome_bench_" + strings.ToLower(rand.Text()[:8])}
-	u.Path = "/" + d.name
-	d.url = u.String()
-	if _, err := d.ExecContext(ctx, "CREATE DATABASE "+d.name+" CHARACTER SET utf8mb4"); err != nil {
-		return nil, errors.Join(fmt.Errorf("create a database: %w", err), d.Close())
-	}
-	return d, nil
+	return &database{sql.OpenDB(connector), url, remove}, nil
 }
 
-// value reads one value. The query has %s where the database's name goes.
 func (d *database) value(ctx context.Context, query string, into any) error {
-	return d.QueryRowContext(ctx, fmt.Sprintf(query, d.name)).Scan(into)
+	return d.QueryRowContext(ctx, query).Scan(into)
 }
 
-func (d *database) drop(ctx context.Context) error {
+func (d *database) drop() error {
 	if d == nil {
 		return nil
 	}
-	_, err := d.ExecContext(ctx, "DROP DATABASE "+d.name)
-	return errors.Join(err, d.Close())
+	return errors.Join(d.Close(), d.remove())
 }

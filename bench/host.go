@@ -28,17 +28,22 @@ type process struct {
 	exited chan struct{}
 }
 
-func newHost(ctx context.Context, parent, name string) (*host, error) {
+func freeAddress(ctx context.Context) (string, error) {
 	probe, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
+	if err != nil {
+		return "", err
+	}
+	return probe.Addr().String(), probe.Close()
+}
+
+func newHost(ctx context.Context, parent, name string) (*host, error) {
+	address, err := freeAddress(ctx)
 	if err != nil {
 		return nil, err
 	}
-	h := &host{name: name, dir: filepath.Join(parent, name), address: probe.Addr().String()}
+	h := &host{name: name, dir: filepath.Join(parent, name), address: address}
 	// The caller's own settings would point the embedded set-up at a real database.
 	h.env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "PETHOME_") })
-	if err := probe.Close(); err != nil {
-		return nil, err
-	}
 	return h, os.Mkdir(h.dir, 0o750)
 }
 

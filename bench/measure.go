@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log"
 	"runtime"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -45,6 +46,8 @@ type bench struct {
 	dir     string
 	data    *dataset.Set
 	figures figures
+	// findings are the rows of the trials' table, in the order that they were first measured.
+	findings []finding
 	// failures are wrong answers. They fail the run, but do not cut it short.
 	failures []error
 }
@@ -82,7 +85,11 @@ func (b *bench) measure(ctx context.Context, name string, newShop func(*host) sh
 		return fmt.Errorf("sign in: %w", err)
 	}
 	for _, w := range chosen {
-		if err := b.timeLoad(ctx, name, w.name, plan, w.dial(s)); err != nil {
+		if w.trial != nil {
+			if err := w.trial(ctx, s.shop.(*petHome), w.name); err != nil {
+				b.failures = append(b.failures, fmt.Errorf("%s: %s: %w", name, w.name, err))
+			}
+		} else if err := b.timeLoad(ctx, name, w.name, plan, w.dial(s)); err != nil {
 			return err
 		}
 		paid, err := s.paidOrders(ctx)
@@ -110,9 +117,7 @@ func (b *bench) timeStartup(ctx context.Context, h *host, s shop) error {
 }
 
 func (b *bench) timeLoad(ctx context.Context, server, row string, plan load.Plan, dial load.Dial) error {
-	runtime.GC()
-	// One thread is enough for the driver, and more would spin on the server's cores.
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	defer oneThread()()
 	result, err := load.Run(ctx, plan, dial)
 	if err != nil {
 		return fmt.Errorf("%s: %w", row, err)
@@ -124,6 +129,23 @@ func (b *bench) timeLoad(ctx context.Context, server, row string, plan load.Plan
 	}
 	b.figures[cell{row, server}] = figure{result.PerSecond, milliseconds(result.P99), result.Failure != nil}
 	return nil
+}
+
+// oneThread readies the driver for timing. One thread is enough, and more would spin on the server's cores.
+func oneThread() (restore func()) {
+	runtime.GC()
+	before := runtime.GOMAXPROCS(1)
+	return func() { runtime.GOMAXPROCS(before) }
+}
+
+// record notes one of a trial's figures.
+func (p *petHome) record(workload, label, target string, value float64) {
+	row := finding{"`" + workload + "`: " + label, target}
+	if !slices.Contains(p.findings, row) {
+		p.findings = append(p.findings, row)
+	}
+	p.figures[cell{row.label, p.host.name}] = figure{value: value}
+	log.Printf("%s: %s: %s: %s", p.host.name, workload, label, number(value))
 }
 
 func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }

@@ -20,9 +20,10 @@ type petHome struct {
 	// db is nil on the embedded set-up.
 	db           *database
 	installation string
+	serveFlags   []string
 
-	adminToken                     string
-	tokens, productIDs, variantIDs []string
+	adminToken                              string
+	tokens, userIDs, productIDs, variantIDs []string
 }
 
 func (b *bench) buildPetHome(ctx context.Context) (err error) {
@@ -43,7 +44,6 @@ func (p *petHome) install(ctx context.Context) (err error) {
 		"PETHOME_ADDR="+p.host.address,
 		"PETHOME_DATA_DIR="+filepath.Join(p.host.dir, "data"),
 		"PETHOME_ADMIN_PASSWORD="+dataset.Password,
-		"PETHOME_RATE_LIMIT_FACTOR=1000000", // Limits stay on, so their cost is measured.
 	)
 	if p.host.name == production {
 		if p.db, err = createDatabase(ctx, p.databaseURL); err != nil {
@@ -55,11 +55,11 @@ func (p *petHome) install(ctx context.Context) (err error) {
 	if err := p.host.run(ctx, p.binary, "admin", adminNickname); err != nil || p.db == nil {
 		return err
 	}
-	return p.db.value(ctx, "SELECT name FROM %s.installations", &p.installation)
+	return p.db.value(ctx, "SELECT name FROM installations", &p.installation)
 }
 
 func (p *petHome) launch(ctx context.Context, _ bool) error {
-	if err := p.host.start(ctx, p.binary, "serve"); err != nil || p.db == nil {
+	if err := p.host.start(ctx, p.binary, append([]string{"serve"}, p.serveFlags...)...); err != nil || p.db == nil {
 		return err
 	}
 	return p.host.start(ctx, p.binary, "worker")
@@ -74,9 +74,9 @@ func (p *petHome) audit(ctx context.Context) error {
 
 func (p *petHome) discard(ctx context.Context) error {
 	if p.installation == "" {
-		return p.db.drop(ctx)
+		return p.db.drop()
 	}
-	return errors.Join(p.deleteQueues(), p.deleteKeys(ctx), p.db.drop(ctx))
+	return errors.Join(p.deleteQueues(), p.deleteKeys(ctx), p.db.drop())
 }
 
 func (p *petHome) deleteQueues() (err error) {

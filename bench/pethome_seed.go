@@ -30,6 +30,7 @@ type payload struct {
 		User  record
 	}
 	Store, Image record
+	Conversation conversation
 	Product      struct {
 		ID       string
 		Variants []record
@@ -60,10 +61,9 @@ func (p *petHome) seed(ctx context.Context) error {
 	if err := p.seedCustomers(ctx); err != nil {
 		return err
 	}
-	return inParallel(ctx, len(p.data.Orders), func(ctx context.Context, i int) error {
+	return p.sendAll(ctx, len(p.data.Orders), func(i int) load.Query {
 		order := p.data.Orders[i]
-		_, err := p.endpoint().Call(ctx, p.order(order.Customer, fmt.Sprint("seed-", i), order.Products[:]...), nil)
-		return err
+		return p.order(order.Customer, fmt.Sprint("seed-", i), order.Products[:]...)
 	})
 }
 
@@ -93,7 +93,7 @@ func (p *petHome) seedProducts(ctx context.Context, managerID string) error {
 }
 
 func (p *petHome) seedCustomers(ctx context.Context) error {
-	p.tokens = make([]string, dataset.Customers)
+	p.tokens, p.userIDs = make([]string, dataset.Customers), make([]string, dataset.Customers)
 	return inParallel(ctx, dataset.Customers, func(ctx context.Context, i int) error {
 		nickname := fmt.Sprint("customer", i+1)
 		joined, err := p.mutate(ctx, "", `($input: SignUpInput!)`, `signUp(input: $input)`, `session { token user { id } }`,
@@ -101,7 +101,7 @@ func (p *petHome) seedCustomers(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		p.tokens[i] = joined.Session.Token
+		p.tokens[i], p.userIDs[i] = joined.Session.Token, joined.Session.User.ID
 		_, err = p.mutate(ctx, p.adminToken, `($id: ID!, $amount: Money!, $key: String!)`,
 			`walletAdjust(userId: $id, amount: $amount, reason: "Opening balance", idempotencyKey: $key)`, ``,
 			object{"id": joined.Session.User.ID, "amount": openingBalance, "key": nickname})
@@ -125,6 +125,13 @@ func (p *petHome) mutate(ctx context.Context, token, parameters, field, selectio
 		return payload{}, fmt.Errorf("%s: %w", field, err)
 	}
 	return reply.Payload, nil
+}
+
+func (p *petHome) sendAll(ctx context.Context, n int, query func(int) load.Query) error {
+	return inParallel(ctx, n, func(ctx context.Context, i int) error {
+		_, err := p.endpoint().Call(ctx, query(i), nil)
+		return err
+	})
 }
 
 func (p *petHome) uploadPicture(ctx context.Context) (id string, err error) {

@@ -3,7 +3,9 @@ package main
 import (
 	"fmt"
 	"io"
+	"math"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,16 +24,32 @@ type figure struct {
 
 type figures map[cell]figure
 
+// finding is a row whose figure is not a rate. Its label names the unit.
+type finding struct{ label, target string }
+
 // report prints whatever was measured, also when the run was cut short.
 func (b *bench) report(w io.Writer) {
 	if len(b.figures) == 0 {
 		return
 	}
+	var text strings.Builder
+	b.writeRates(&text)
+	b.writeFindings(&text)
+	fmt.Fprintf(&text, "%s products, %d customers and %s orders; %d connections; %d cores, %s/%s, %s.\n",
+		thousands(len(b.data.Products)), dataset.Customers, thousands(len(b.data.Orders)),
+		b.plan.Connections, runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, runtime.Version())
+	if static, ok := b.figures[cell{staticName, staticName}]; ok {
+		fmt.Fprintf(&text, "The static net/http reply was served %s times a second.\n", static)
+	}
+	_, _ = io.WriteString(w, text.String())
+}
+
+func (b *bench) writeRates(text *strings.Builder) {
 	header := []string{"Workload, operations/s", peerName}
 	for _, setup := range b.setups {
 		header = append(header, "Pet Home, "+setup, "× "+peerName, "% of static", "p99 ms")
 	}
-	rows := [][]string{header, strings.Fields("--- " + strings.Repeat("---: ", len(header)-1))}
+	var rows [][]string
 	for _, load := range b.workloads {
 		if load.name == startup {
 			rows = append(rows, b.row(startRow, workload{name: startRow, likePeer: startRow}),
@@ -40,18 +58,35 @@ func (b *bench) report(w io.Writer) {
 			rows = append(rows, b.row("`"+load.name+"`", load))
 		}
 	}
+	writeTable(text, header, rows)
+}
 
-	var text strings.Builder
-	for _, row := range rows {
+func (b *bench) writeFindings(text *strings.Builder) {
+	header := []string{"Measure", "Target"}
+	for _, setup := range b.setups {
+		header = append(header, "Pet Home, "+setup)
+	}
+	var rows [][]string
+	for _, f := range b.findings {
+		row := []string{f.label, f.target}
+		for _, setup := range b.setups {
+			row = append(row, b.figures[cell{f.label, setup}].String())
+		}
+		rows = append(rows, row)
+	}
+	writeTable(text, header, rows)
+}
+
+// writeTable leaves out rows that have only a label, and a table that has no others.
+func writeTable(text *strings.Builder, header []string, rows [][]string) {
+	rows = slices.DeleteFunc(rows, func(row []string) bool { return strings.Join(row[1:], "") == "" })
+	if len(rows) == 0 {
+		return
+	}
+	for _, row := range append([][]string{header, strings.Fields("--- " + strings.Repeat("---: ", len(header)-1))}, rows...) {
 		text.WriteString("| " + strings.Join(row, " | ") + " |\n")
 	}
-	fmt.Fprintf(&text, "\n%s products, %d customers and %s orders; %d connections; %d cores, %s/%s, %s.\n",
-		number(float64(len(b.data.Products))), dataset.Customers, number(float64(len(b.data.Orders))),
-		b.plan.Connections, runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, runtime.Version())
-	if static, ok := b.figures[cell{staticName, staticName}]; ok {
-		fmt.Fprintf(&text, "The static net/http reply was served %s times a second.\n", static)
-	}
-	_, _ = io.WriteString(w, text.String())
+	text.WriteString("\n")
 }
 
 func (b *bench) row(label string, w workload) []string {
@@ -92,7 +127,11 @@ func number(value float64) string {
 	case value < 100:
 		return fmt.Sprintf("%.1f", value)
 	}
-	digits := strconv.FormatFloat(value, 'f', 0, 64)
+	return thousands(int(math.Round(value)))
+}
+
+func thousands(n int) string {
+	digits := strconv.Itoa(n)
 	for i := len(digits) - 3; i > 0; i -= 3 {
 		digits = digits[:i] + "," + digits[i:]
 	}

@@ -66,6 +66,10 @@ func (v *vendure) seed(ctx context.Context) (err error) {
 	if v.db, err = createDatabase(ctx, v.databaseURL); err != nil {
 		return err
 	}
+	// Vendure's tables take the database's character set.
+	if _, err := v.db.ExecContext(ctx, "ALTER DATABASE CHARACTER SET utf8mb4"); err != nil {
+		return err
+	}
 	v.host.env = append(v.host.env, "PEER_ADDRESS="+v.host.address, "PEER_DATABASE_URL="+v.db.url)
 	input, err := json.Marshal(object{
 		"products": v.data.Products, "orders": v.data.Orders, "emails": times(dataset.Customers, email),
@@ -106,13 +110,13 @@ func (v *vendure) signIn(ctx context.Context) error {
 }
 
 func (v *vendure) paidOrders(ctx context.Context) (paid int, err error) {
-	err = v.db.value(ctx, "SELECT COUNT(*) FROM %s.`order` WHERE state = 'PaymentSettled'", &paid)
+	err = v.db.value(ctx, "SELECT COUNT(*) FROM `order` WHERE state = 'PaymentSettled'", &paid)
 	return paid, err
 }
 
 func (v *vendure) audit(context.Context) error { return v.host.alive() }
 
-func (v *vendure) discard(ctx context.Context) error { return v.db.drop(ctx) }
+func (v *vendure) discard(context.Context) error { return v.db.drop() }
 
 func email(customer int) string { return fmt.Sprintf("customer%d@example.test", customer+1) }
 

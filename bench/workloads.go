@@ -18,32 +18,44 @@ const (
 	checkoutsPerConnection = 1000
 )
 
-// A workload is one row of the table. One over WebSocket needs only a load.Client of its own.
+// A workload keeps the connections that it dials busy, or else is a trial.
 type workload struct {
 	name string
 	// likePeer names the workload whose Vendure figure this one is compared with, if any.
 	likePeer   string
 	likeStatic bool
 	dial       func(*stage) load.Dial
+	trial      trial
 }
+
+// A trial is for Pet Home alone. It prepares what it needs, and records its figures under its name.
+type trial func(ctx context.Context, p *petHome, name string) error
 
 // startup is measured as a server is launched, so it has no clients.
 const startup = "startup"
 
-// workloads run in this order: purchases come last, because they change the histories.
+// workloads run in this order: each comes after those whose replies it would change.
 var workloads = []workload{
-	{startup, startup, false, nil},
-	{"list", "list", true, overHTTP(reads(lists))},
-	{"detail", "detail", true, overHTTP(reads(details))},
-	{"search", "search", true, overHTTP(reads(searches))},
-	{"history", "history", true, overHTTP(reads(histories))},
-	{"list-uncached", "list", true, overHTTP(reads(uncached(lists)))},
-	{"detail-uncached", "detail", true, overHTTP(reads(uncached(details)))},
-	{"search-uncached", "search", true, overHTTP(reads(uncached(searches)))},
-	{"history-uncached", "history", true, overHTTP(reads(uncached(histories)))},
-	{"checkout", "checkout", false, overHTTP(checkouts(anyProduct))},
-	{"checkout-hot", "checkout", false, overHTTP(checkouts(func(*stage) int { return 0 }))},
-	{"mixed", "", false, overHTTP(mixed)},
+	{startup, startup, false, nil, nil},
+	{"list", "list", true, overHTTP(reads(lists)), nil},
+	{"detail", "detail", true, overHTTP(reads(details)), nil},
+	{"search", "search", true, overHTTP(reads(searches)), nil},
+	{"history", "history", true, overHTTP(reads(histories)), nil},
+	{"list-uncached", "list", true, overHTTP(reads(uncached(lists))), nil},
+	{"detail-uncached", "detail", true, overHTTP(reads(uncached(details))), nil},
+	{"search-uncached", "search", true, overHTTP(reads(uncached(searches))), nil},
+	{"history-uncached", "history", true, overHTTP(reads(uncached(histories))), nil},
+	{"checkout", "checkout", false, overHTTP(checkouts(anyProduct)), nil},
+	{"checkout-hot", "checkout", false, overHTTP(checkouts(func(*stage) int { return 0 })), nil},
+	{"mixed", "", false, overHTTP(mixed), nil},
+	{"posts", "", true, nil, pages(postLists)},
+	{"messages", "", true, nil, pages(messageHistories)},
+	{"conversations", "", true, nil, pages(conversationLists)},
+	{"notifications", "", true, nil, pages(notificationLists)},
+	{"sockets", "", false, nil, timeSockets},
+	{"chat", "", false, nil, timeChat},
+	{"word-filter", "", false, nil, timeWordFilter},
+	{"audience", "", false, nil, timeAudience},
 }
 
 // peerWorkloads are those that Vendure runs so that the chosen ones can be compared.

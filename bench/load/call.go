@@ -17,6 +17,9 @@ func (e Endpoint) Call(ctx context.Context, q Query, into any) (http.Header, err
 	if err != nil {
 		return nil, err
 	}
+	if at := bytes.Index(body, []byte(Fresh)); at >= 0 {
+		refresh(body[at:])
+	}
 	return e.Post(ctx, q, http.Header{"Content-Type": {"application/json"}}, body, into)
 }
 
@@ -39,9 +42,5 @@ func (e Endpoint) Post(ctx context.Context, q Query, header http.Header, body []
 	if err != nil {
 		return nil, err
 	}
-	data, err := q.Check(reply)
-	if err == nil && into != nil {
-		err = json.Unmarshal(data, into)
-	}
-	return response.Header, err
+	return response.Header, q.decode(reply, into)
 }

@@ -17,6 +17,11 @@ import (
 // sent numbers the Fresh values, so that none repeats within a run of the benchmark.
 var sent atomic.Uint64
 
+// refresh overwrites the Fresh that text begins with.
+func refresh(text []byte) {
+	hex.Encode(text, binary.BigEndian.AppendUint64(make([]byte, 0, 8), sent.Add(1)))
+}
+
 // httpClient speaks just enough HTTP/1.1: net/http's client would cost more than a cached reply does.
 type httpClient struct {
 	net.Conn
@@ -40,7 +45,7 @@ func (c *httpClient) Do() error {
 	if request.fresh >= 0 {
 		c.wire = append(c.wire[:0], wire...)
 		wire = c.wire
-		hex.Encode(wire[request.fresh:], binary.BigEndian.AppendUint64(make([]byte, 0, 8), sent.Add(1)))
+		refresh(wire[request.fresh:])
 	}
 	status, err := c.roundTrip(wire)
 	if err != nil {

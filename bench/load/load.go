@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 	"time"
 )
@@ -101,9 +100,8 @@ func summarise(tallies []tally, duration time.Duration) (r Result) {
 		}
 	}
 	if n := len(latencies); n > 0 {
-		slices.Sort(latencies)
 		r.PerSecond = float64(n) / duration.Seconds()
-		r.P50, r.P99 = latencies[n/2], latencies[n*99/100]
+		r.P50, r.P99 = Percentile(latencies, 50), Percentile(latencies, 99)
 	} else if r.Failure == nil {
 		r.Failure = errors.New("no operation ended in the timed part; it needs to be longer")
 	}

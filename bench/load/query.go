@@ -40,6 +40,14 @@ func (q *Query) Check(body []byte) (json.RawMessage, error) {
 	return reply.Data, nil
 }
 
+func (q *Query) decode(body []byte, into any) error {
+	data, err := q.Check(body)
+	if err != nil || into == nil {
+		return err
+	}
+	return json.Unmarshal(data, into)
+}
+
 // Request is a query made ready to send many times, from any connection.
 type Request struct {
 	query Query
