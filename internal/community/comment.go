@@ -2,10 +2,12 @@ package community
 
 import (
 	"cmp"
+	"context"
 
 	"github.com/pet-home/pethome/ent"
 	"github.com/pet-home/pethome/ent/comment"
 	"github.com/pet-home/pethome/ent/post"
+	"github.com/pet-home/pethome/ent/predicate"
 	"github.com/pet-home/pethome/ent/review"
 	"github.com/pet-home/pethome/internal/inbox"
 	"github.com/pet-home/pethome/internal/platform/apperr"
@@ -89,14 +91,14 @@ func (s *Service) DeleteComment(ctx context.Context, id int64) error {
 		if _, err := s.lockPost(ctx, tx, c.PostID, "id"); err != nil {
 			return err
 		}
+		if err := s.allowRemoval(ctx, tx, "commentDelete", id, c.AuthorID, c.Text); err != nil {
+			return err
+		}
 		deleted, err := s.deleteComments(ctx, tx, c.PostID, comment.Or(comment.ID(id), comment.ThreadID(id)))
 		if deleted == 0 {
 			return cmp.Or[error](err, errNoComment.At("id"))
 		}
-		if err := s.count(ctx, tx, c, -deleted); err != nil {
-			return err
-		}
-		return s.allowRemoval(ctx, tx, "commentDelete", id, c.AuthorID, c.Text)
+		return s.count(ctx, tx, c, -deleted)
 	})
 }
 

@@ -2,6 +2,8 @@
 package community
 
 import (
+	"context"
+
 	"github.com/pet-home/pethome/ent"
 	"github.com/pet-home/pethome/ent/comment"
 	"github.com/pet-home/pethome/ent/post"

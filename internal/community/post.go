@@ -1,6 +1,8 @@
 package community
 
 import (
+	"context"
+
 	"github.com/pet-home/pethome/ent"
 	"github.com/pet-home/pethome/ent/like"
 	"github.com/pet-home/pethome/ent/post"
