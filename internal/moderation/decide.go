@@ -2,6 +2,7 @@ package moderation
 
 import (
 	"cmp"
+	"context"
 
 	"github.com/pet-home/pethome/ent"
 	"github.com/pet-home/pethome/ent/review"
@@ -13,6 +14,14 @@ import (
 )
 
 var errDecided = apperr.New(apperr.InvalidState, "This review has been decided.", "该审核已处理。").At("id")
+
+// overrules lists what a decision may replace. When admins decide at the same moment, the review
+// must end up saying the most that was done.
+var overrules = map[review.Status][]review.Status{
+	review.StatusDismissed: {review.StatusOpen},
+	review.StatusRemoved:   {review.StatusOpen, review.StatusDismissed},
+	review.StatusBanned:    {review.StatusOpen, review.StatusDismissed, review.StatusRemoved},
+}
 
 // Dismiss closes a review and changes nothing else.
 func (s *Service) Dismiss(ctx context.Context, id int64) (*ent.Review, error) {
@@ -65,12 +74,12 @@ func (s *Service) decide(ctx context.Context, action string, id int64, status re
 	if err := act(r); err != nil {
 		return nil, err
 	}
-	settled := review.ID(id)
+	settled := review.And(review.ID(id), review.StatusIn(overrules[status]...))
 	if status != review.StatusDismissed && r.SubjectID != 0 {
-		settled = review.SubjectID(r.SubjectID)
+		settled = review.Or(settled, review.And(review.SubjectID(r.SubjectID), review.StatusEQ(review.StatusOpen)))
 	}
 	return db.Get(ctx, s.DB, func(ctx context.Context, tx *db.Tx) (*ent.Review, error) {
-		closed, err := tx.Review.Update().Where(settled, review.StatusEQ(review.StatusOpen)).SetStatus(status).ClearFingerprint().Save(ctx)
+		closed, err := tx.Review.Update().Where(settled).SetStatus(status).ClearFingerprint().Save(ctx)
 		if closed == 0 {
 			return nil, cmp.Or[error](err, errDecided)
 		}

@@ -3,6 +3,7 @@ package moderation
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"fmt"
 
