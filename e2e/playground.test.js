@@ -71,6 +71,19 @@ scenario("a newcomer buys cat food and a kitten while the manager watches", {}, 
   assert.deepEqual(await customer.page.getByRole("tab").allTextContents(), titles);
 });
 
+scenario("a customer chats with the store, posts and reads the inbox", {}, async (openTab) => {
+  const customer = await openTab("customer");
+  const { text } = (await succeed(customer, "Publish")).post;
+  assert.equal((await succeed(customer, "Posts")).nodes[0].text, text);
+  assert.ok((await succeed(customer, "Inbox")).unreadNotifications > 0);
+
+  const question = (await succeed(customer, "Ask")).message;
+  await customer.run("WatchChat");
+  const answer = (await succeed(await openTab("staff"), "Answer")).message;
+  assert.equal(answer.seq, question.seq + 1);
+  await customer.result(({ newestFirst }) => newestFirst[0]?.data.messageAdded.seq === answer.seq);
+});
+
 scenario("the back office's operations run as they stand", {}, async (openTab) => {
   await succeed(await openTab("staff"), "Restock");
   await succeed(await openTab("admin"), "TopUp");
