@@ -26,11 +26,12 @@ type cast struct {
 	people   map[string]*apitest.Client
 	stranger *apitest.Client
 	home     apitest.Store
+	phones   int
 }
 
 func newCast(t *testing.T) *cast {
 	t.Helper()
-	shop := apitest.New(t)
+	shop := apitest.New(t, apitest.LongSessions, apitest.NewRelay(t).Route)
 	home, other := shop.NewStore(), shop.NewStore()
 	c := &cast{Shop: shop, t: t, home: home, stranger: shop.Buyer("1000.00"), people: map[string]*apitest.Client{
 		"customer": shop.Customer(), "staff": home.Hire(), "manager": home.Manager, "admin": shop.Admin(),
@@ -58,10 +59,12 @@ func (c *cast) hire(store apitest.Store, person *apitest.Client) string {
 	return person.ID
 }
 
-// asAdmin requires a mutation to succeed, and returns the value at a path such as "store.id".
-func (c *cast) asAdmin(call, path string) string {
+func (c *cast) asAdmin(call, path string) string { return mutate(c.Admin(), call, path) }
+
+// mutate requires a mutation to succeed, and returns the value at a path such as "store.id".
+func mutate(caller *apitest.Client, call, path string) string {
 	object, field, _ := strings.Cut(path, ".")
-	return c.Admin().Do(`mutation { ` + call + ` { ` + object + ` { ` + field + ` } ` + apitest.Errors + `} }`).OK().Get(path).String()
+	return caller.Do(`mutation { ` + call + ` { ` + object + ` { ` + field + ` } ` + apitest.Errors + `} }`).OK().Get(path).String()
 }
 
 // attempt is one role's try at one call.
@@ -70,13 +73,14 @@ type attempt struct {
 	// owner is the caller, or the stranger in place of a guest, who can own nothing.
 	owner *apitest.Client
 	store func() apitest.Store
+	phone string
 }
 
 var placeholder = regexp.MustCompile(`\$\w+`)
 
 func (c *cast) try(role string, store func() apitest.Store, field rootField, call string) apitest.Reply {
 	caller := c.people[role]
-	a := attempt{c, caller, store}
+	a := attempt{c, caller, store, c.newPhone()}
 	if role == "guest" {
 		a.owner = c.stranger
 	}
@@ -112,7 +116,12 @@ func (c *cast) signInAgain(person *apitest.Client) {
 }
 
 // stir causes an event on every kind of subscription, both the owner's and the store's.
-func (a attempt) stir() { a.owner.Buy(a.product().Line(1)).OK() }
+func (a attempt) stir() {
+	a.owner.Buy(a.product().Line(1)).OK()
+	a.notify(a.owner)
+	a.chat("userId", a.owner.ID)
+	a.disputedChat()
+}
 
 func (a attempt) product() apitest.Product { return a.store().AddProduct("Cat food", "1.00", 5) }
 
@@ -166,4 +175,23 @@ var samples = map[string]func(attempt) string{
 	"$order":     func(a attempt) string { return a.Buyer("1.00").Hold(a.product().Line(1)).OrderID() },
 	"$ownOrder":  func(a attempt) string { return a.owner.Hold(a.product().Line(1)).OrderID() },
 	"$parkedJob": attempt.parkedJob,
+
+	"$phone":           func(a attempt) string { return a.phone },
+	"$phoneCode":       func(a attempt) string { return a.phoneCode(a.owner) },
+	"$recoveryCode":    attempt.recoveryCode,
+	"$notification":    func(a attempt) string { return a.notify(a.Customer()) },
+	"$ownNotification": func(a attempt) string { return a.notify(a.owner) },
+
+	"$ownChat":      func(a attempt) string { return a.chat("userId", a.owner.ID).id },
+	"$privateChat":  func(a attempt) string { return a.chat("userId", a.stranger.ID).id },
+	"$storeChat":    func(a attempt) string { return a.chat("storeId", a.store().ID).id },
+	"$disputedChat": func(a attempt) string { return a.disputedChat().id },
+	"$dispute":      func(a attempt) string { return newest(a.disputedChat().customer, "disputes") },
+	"$feedback":     func(a attempt) string { return mutate(a.stranger, `feedbackSend(text: "Hello")`, "feedback.id") },
+
+	"$post":             func(a attempt) string { return a.stranger.Publish("Hello") },
+	"$ownPost":          func(a attempt) string { return a.owner.Publish("Hello") },
+	"$ownComment":       func(a attempt) string { return a.owner.Comment(a.stranger.Publish("Hello"), "", "Hello") },
+	"$commentOnOwnPost": func(a attempt) string { return a.stranger.Comment(a.owner.Publish("Hello"), "", "Hello") },
+	"$review":           func(a attempt) string { return a.stranger.Report("POST", a.Customer().Publish("Hello")) },
 }
