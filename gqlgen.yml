@@ -83,9 +83,7 @@ models:
   WalletEntryKind: {model: github.com/pet-home/pethome/ent/posting.Kind}
 
   # Inbox
-  Notification:
-    model: github.com/pet-home/pethome/internal/inbox.Item
-    fields: {title: {resolver: true}, body: {resolver: true}, subjectId: {resolver: true}}
+  Notification: {model: github.com/pet-home/pethome/internal/inbox.Item}
   NotificationPreferences: {model: github.com/pet-home/pethome/ent.Inbox}
   NotificationPreferencesInput: {model: github.com/pet-home/pethome/internal/inbox.PreferencesInput}
   Audience: {model: github.com/pet-home/pethome/ent/announcement.Audience}

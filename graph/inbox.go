@@ -81,18 +81,6 @@ func (r notificationFields) Sender(ctx context.Context, item *inbox.Item) (*acco
 	return r.s.Accounts.Users.Get(ctx, item.SenderID)
 }
 
-func (notificationFields) SubjectID(_ context.Context, item *inbox.Item) (*int64, error) {
-	return optionalID(item.SubjectID)
-}
-
-func (notificationFields) Title(ctx context.Context, item *inbox.Item) (string, error) {
-	return item.Title.Message(ctx), nil
-}
-
-func (notificationFields) Body(ctx context.Context, item *inbox.Item) (string, error) {
-	return item.Body.Message(ctx), nil
-}
-
 type blockFields root
 
 func (r root) Block() generated.BlockResolver { return blockFields(r) }

@@ -73,5 +73,8 @@ func (r reviewFields) Reporter(ctx context.Context, item *ent.Review) (*account.
 }
 
 func (reviewFields) SubjectID(_ context.Context, item *ent.Review) (*int64, error) {
-	return optionalID(item.SubjectID)
+	if item.SubjectID == 0 {
+		return nil, nil
+	}
+	return &item.SubjectID, nil
 }

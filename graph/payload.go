@@ -57,11 +57,3 @@ func expect[T any](ctx context.Context, p *page.Page[T], records interface {
 		records.Expect(ctx, db.Map(p.Nodes, id)...)
 	}
 }
-
-// optionalID shows the zero that stands for no id as null.
-func optionalID(id int64) (*int64, error) {
-	if id == 0 {
-		return nil, nil
-	}
-	return &id, nil
-}

@@ -251,9 +251,6 @@ type MutationResolver interface {
 }
 type NotificationResolver interface {
 	Sender(ctx context.Context, obj *inbox.Item) (*account.User, error)
-	SubjectID(ctx context.Context, obj *inbox.Item) (*int64, error)
-	Title(ctx context.Context, obj *inbox.Item) (string, error)
-	Body(ctx context.Context, obj *inbox.Item) (string, error)
 }
 type OrderResolver interface {
 	Store(ctx context.Context, obj *order.Order) (*ent.Store, error)
@@ -15672,7 +15669,7 @@ func (ec *executionContext) _Notification_subjectId(ctx context.Context, field g
 			return ec.fieldContext_Notification_subjectId(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return ec.Resolvers.Notification().SubjectID(ctx, obj)
+			return obj.SubjectID, nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *int64) graphql.Marshaler {
@@ -15683,7 +15680,7 @@ func (ec *executionContext) _Notification_subjectId(ctx context.Context, field g
 	)
 }
 func (ec *executionContext) fieldContext_Notification_subjectId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Notification", field, true, true, "ID")
+	return graphql.NewScalarFieldContext("Notification", field, false, false, "ID")
 }
 
 func (ec *executionContext) _Notification_title(ctx context.Context, field graphql.CollectedField, obj *inbox.Item) (ret graphql.Marshaler) {
@@ -15695,7 +15692,7 @@ func (ec *executionContext) _Notification_title(ctx context.Context, field graph
 			return ec.fieldContext_Notification_title(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return ec.Resolvers.Notification().Title(ctx, obj)
+			return obj.Title, nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
@@ -15706,7 +15703,7 @@ func (ec *executionContext) _Notification_title(ctx context.Context, field graph
 	)
 }
 func (ec *executionContext) fieldContext_Notification_title(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Notification", field, true, true, "String")
+	return graphql.NewScalarFieldContext("Notification", field, false, false, "String")
 }
 
 func (ec *executionContext) _Notification_body(ctx context.Context, field graphql.CollectedField, obj *inbox.Item) (ret graphql.Marshaler) {
@@ -15718,7 +15715,7 @@ func (ec *executionContext) _Notification_body(ctx context.Context, field graphq
 			return ec.fieldContext_Notification_body(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return ec.Resolvers.Notification().Body(ctx, obj)
+			return obj.Body, nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
@@ -15729,7 +15726,7 @@ func (ec *executionContext) _Notification_body(ctx context.Context, field graphq
 	)
 }
 func (ec *executionContext) fieldContext_Notification_body(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Notification", field, true, true, "String")
+	return graphql.NewScalarFieldContext("Notification", field, false, false, "String")
 }
 
 func (ec *executionContext) _Notification_channels(ctx context.Context, field graphql.CollectedField, obj *inbox.Item) (ret graphql.Marshaler) {
@@ -30004,23 +30001,20 @@ func (ec *executionContext) _Notification(ctx context.Context, sel ast.Selection
 					return ec._Notification_sender(ctx, field, obj)
 				})
 		case "subjectId":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, false,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Notification_subjectId(ctx, field, obj)
-				})
+			out.Values[i] = ec._Notification_subjectId(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
 		case "title":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Notification_title(ctx, field, obj)
-				})
+			out.Values[i] = ec._Notification_title(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
 		case "body":
-			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
-				true, true,
-				func(ctx context.Context) graphql.Marshaler {
-					return ec._Notification_body(ctx, field, obj)
-				})
+			out.Values[i] = ec._Notification_body(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
 		case "channels":
 			out.Values[i] = ec._Notification_channels(ctx, field, obj)
 			if out.Values[i] == graphql.Null {

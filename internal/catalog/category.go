@@ -7,6 +7,7 @@ import (
 	"github.com/pet-home/pethome/ent"
 	"github.com/pet-home/pethome/ent/category"
 	"github.com/pet-home/pethome/ent/product"
+	"github.com/pet-home/pethome/ent/review"
 	stores "github.com/pet-home/pethome/ent/store"
 	"github.com/pet-home/pethome/internal/platform/apperr"
 	"github.com/pet-home/pethome/internal/platform/audit"
@@ -14,6 +15,7 @@ import (
 	"github.com/pet-home/pethome/internal/platform/cache"
 	"github.com/pet-home/pethome/internal/platform/db"
 	"github.com/pet-home/pethome/internal/platform/input"
+	"github.com/pet-home/pethome/internal/wordfilter"
 )
 
 const (
@@ -106,12 +108,14 @@ func (s *Service) DeleteCategory(ctx context.Context, id int64) error {
 func (s *Service) editCategory(ctx context.Context, action string, in *CategoryInput, change func(context.Context, *db.Tx) (*ent.Category, error)) (*ent.Category, error) {
 	var check input.Check
 	check.Add(authz.Require(ctx, authz.StoreManage, authz.Platform))
+	var name *string
 	if in != nil {
-		check.Name("name", &in.Name, maxCategoryName)
+		name = &in.Name
+		check.Name("name", name, maxCategoryName)
 		check.Between("position", in.Position, 0, 1_000_000)
 	}
-	if check.Err() != nil {
-		return nil, check.Err()
+	if err := s.words.Vet(ctx, &check, review.SubjectProduct, wordfilter.Field(name, "name")); err != nil {
+		return nil, err
 	}
 	return db.Get(ctx, s.DB, func(ctx context.Context, tx *db.Tx) (*ent.Category, error) {
 		row, err := change(ctx, tx)

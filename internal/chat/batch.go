@@ -9,6 +9,7 @@ import (
 	"github.com/pet-home/pethome/ent/conversation"
 	"github.com/pet-home/pethome/ent/message"
 	"github.com/pet-home/pethome/internal/inbox"
+	"github.com/pet-home/pethome/internal/media"
 	"github.com/pet-home/pethome/internal/platform/apperr"
 	"github.com/pet-home/pethome/internal/platform/db"
 	"github.com/pet-home/pethome/internal/platform/idempotency"
@@ -117,7 +118,11 @@ func (b *batch) write(ctx context.Context) error {
 	if len(b.sent) == 0 {
 		return nil
 	}
+	var pictures []int64
 	_, err := db.Insert(ctx, b.tx.Message.CreateBulk, db.Map(b.sent, func(m *ent.Message) *ent.MessageCreate {
+		if m.Picture != nil {
+			pictures = append(pictures, m.Picture.ID)
+		}
 		row := b.tx.Message.Create().SetID(m.ID).SetConversationID(m.ConversationID).SetSeq(m.Seq).SetSenderID(m.SenderID).
 			SetSide(m.Side).SetText(m.Text).SetCreatedAt(m.CreatedAt)
 		if m.SenderKey != nil {
@@ -126,6 +131,9 @@ func (b *batch) write(ctx context.Context) error {
 		return row.SetPicture(m.Picture).SetCard(m.Card)
 	}))
 	if err != nil {
+		return err
+	}
+	if err := media.MarkUsed(ctx, b.tx, pictures); err != nil {
 		return err
 	}
 	changed := slices.Collect(maps.Values(b.changed))

@@ -122,7 +122,7 @@ func (s *Service) draft(ctx context.Context, mutation string, conversationID int
 		d.storeClosed = seller.Closed
 	} else if !d.members.Welcomed && d.Side == message.SideCustomer {
 		// They may have become a buyer, or the sender staff, since the conversation was opened.
-		if d.approachesBuyer, err = s.isBuyerOf(ctx, d.members.PeerID, d.SenderID); err != nil {
+		if d.approachesBuyer, err = s.isBuyer(ctx, d.members.PeerID); err != nil {
 			return nil, err
 		}
 	}

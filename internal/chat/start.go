@@ -10,8 +10,6 @@ import (
 	"github.com/pet-home/pethome/ent"
 	"github.com/pet-home/pethome/ent/conversation"
 	orders "github.com/pet-home/pethome/ent/order"
-	"github.com/pet-home/pethome/ent/predicate"
-	"github.com/pet-home/pethome/ent/role"
 	"github.com/pet-home/pethome/ent/schema/stored"
 	"github.com/pet-home/pethome/internal/account"
 	"github.com/pet-home/pethome/internal/inbox"
@@ -117,18 +115,20 @@ func (s *Service) mayApproach(ctx context.Context, userID int64) error {
 	if blocked, err := inbox.BlocksAmong(ctx, s.DB.Block, callerID, userID); err != nil || blocked(callerID, userID) {
 		return cmp.Or[error](err, errBlocked)
 	}
-	if buyer, err := s.isBuyerOf(ctx, userID, callerID); err != nil || buyer {
+	if buyer, err := s.isBuyer(ctx, userID); err != nil || buyer {
 		return cmp.Or[error](err, errApproach)
 	}
 	return nil
 }
 
-// isBuyerOf reports whether a person has ordered from a store where the other works. A colleague does not count.
-func (s *Service) isBuyerOf(ctx context.Context, userID, staffID int64) (bool, error) {
-	employs := func(userID int64) predicate.Order {
-		return db.Among(orders.FieldStoreID, role.Table, role.FieldStoreID, role.UserID(userID))
+// isBuyer reports whether a person has ordered from a store where the caller works. Being on its staff
+// is no exception, since a manager could then hire a buyer in order to write to them.
+func (s *Service) isBuyer(ctx context.Context, userID int64) (bool, error) {
+	employers := authz.Stores(ctx, authz.ChatAnswer)
+	if len(employers) == 0 {
+		return false, nil
 	}
-	return s.DB.Order.Query().Where(orders.BuyerID(userID), employs(staffID), orders.Not(employs(userID))).Exist(ctx)
+	return s.DB.Order.Query().Where(orders.BuyerID(userID), orders.StoreIDIn(employers...)).Exist(ctx)
 }
 
 // SendNote puts a note in a person's inbox. It obeys the rules of approaching them in a chat, unless it

@@ -105,13 +105,22 @@ func TestApproach_LeavesColleaguesAndOtherStoresBuyersAlone(t *testing.T) {
 	shop := newShop(t)
 	home, elsewhere := shop.NewStore(), shop.Customer()
 	colleague := home.Hire()
-	buyAt(home, colleague)
 	buyAt(shop.NewStore(), elsewhere)
 
 	for _, person := range []*apitest.Client{colleague, elsewhere} {
 		home.Manager.ChatWith(person).Say("Hello").OK()
 		note(home.Manager, person, nil).OK()
 	}
+}
+
+func TestApproach_HiringABuyerIsNoWayToWriteToThem(t *testing.T) {
+	home := newShop(t).NewStore()
+	hired := home.Hire()
+	buyAt(home, hired)
+
+	note(home.Manager, hired, nil).Refused("FORBIDDEN")
+	home.Manager.Do(`mutation($id: ID!) { conversationStart(userId: $id) {`+apitest.Errors+`} }`, apitest.V{"id": hired.ID}).Refused("FORBIDDEN")
+	hired.ChatWith(home.Manager).As(home.Manager).Say("Welcome").OK()
 }
 
 func TestBlock_StopsPrivateMessagesBothWaysUntilLifted(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"github.com/pet-home/pethome/ent/announcement"
 	"github.com/pet-home/pethome/ent/inbox"
 	"github.com/pet-home/pethome/ent/notification"
+	"github.com/pet-home/pethome/internal/platform/apperr"
 	"github.com/pet-home/pethome/internal/platform/authz"
 	"github.com/pet-home/pethome/internal/platform/db"
 	"github.com/pet-home/pethome/internal/platform/stream"
@@ -20,6 +21,24 @@ type broadcast struct {
 
 	mu    sync.Mutex
 	isFor map[int64]bool // by person
+	items map[variant]*Item
+}
+
+// variant is what a live announcement differs by from one reader to the next.
+type variant struct {
+	personal int64
+	language apperr.Language
+}
+
+// item gives readers who would see the same thing the same Item, which the transport then writes out once.
+func (b *broadcast) item(ctx context.Context, personal int64) *Item {
+	key := variant{personal, apperr.LanguageOf(ctx)}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.items[key] == nil {
+		b.items[key] = announcedItem(ctx, b.Announcement, false, personal)
+	}
+	return b.items[key]
 }
 
 // reaches spares each live reader a query of their own: the first to ask finds out for all who listen.
@@ -84,7 +103,7 @@ func (r *reader) take(ctx context.Context) ([]*Item, error) {
 		if len(r.notifications) > 0 && (len(r.broadcasts) == 0 || precedes(r.notifications[0], r.broadcasts[0].Announcement)) {
 			n := r.notifications[0]
 			r.notifications, r.at.personal = r.notifications[1:], n.Seq
-			return r.replayed(ctx, personalItem(n, r.at.announced), n.Seq <= r.personal.Opened, nil)
+			return r.ofNotification(ctx, n)
 		}
 		if len(r.broadcasts) == 0 {
 			return nil, nil
@@ -94,7 +113,7 @@ func (r *reader) take(ctx context.Context) ([]*Item, error) {
 		if mine, err := r.isMine(ctx, b); err != nil {
 			return nil, err
 		} else if mine {
-			return r.replayed(ctx, announcedItem(b.Announcement, false, r.at.personal), b.Seq <= r.announcements.Opened, b.Announcement)
+			return r.ofBroadcast(ctx, b)
 		}
 	}
 }
@@ -133,19 +152,25 @@ func (r *reader) isMine(ctx context.Context, b *broadcast) (bool, error) {
 	return r.replay.includes(b.Announcement), nil
 }
 
-// replayed looks up whether an item from before the subscription has been read since. A live one has not.
-func (r *reader) replayed(ctx context.Context, item *Item, old bool, a *ent.Announcement) ([]*Item, error) {
-	var err error
-	switch {
-	case old && a == nil:
-		item.Read, err = r.DB.Notification.Query().Where(notification.ID(item.ID), notification.Read(true)).Exist(ctx)
-	case old:
-		var box *ent.Inbox
-		if box, err = r.DB.Inbox.Get(ctx, r.userID); err == nil {
-			item.Read = hasRead(box, a)
-		}
+// ofNotification looks up whether a notification from before the subscription has been read since. A live one has not.
+func (r *reader) ofNotification(ctx context.Context, n *ent.Notification) (items []*Item, err error) {
+	item := personalItem(ctx, n, r.at.announced)
+	if n.Seq <= r.personal.Opened {
+		item.Read, err = r.DB.Notification.Query().Where(notification.ID(n.ID), notification.Read(true)).Exist(ctx)
 	}
 	return []*Item{item}, err
+}
+
+// ofBroadcast does the same for an announcement.
+func (r *reader) ofBroadcast(ctx context.Context, b *broadcast) ([]*Item, error) {
+	if b.Seq > r.announcements.Opened {
+		return []*Item{b.item(ctx, r.at.personal)}, nil
+	}
+	box, err := r.DB.Inbox.Get(ctx, r.userID)
+	if err != nil {
+		return nil, err
+	}
+	return []*Item{announcedItem(ctx, b.Announcement, hasRead(box, b.Announcement), r.at.personal)}, nil
 }
 
 func (s *Service) readPersonal(ctx context.Context, userID, after int64, limit int) ([]*ent.Notification, error) {
@@ -163,7 +188,9 @@ func (s *Service) personalHeads(ctx context.Context, userIDs []int64) (map[int64
 
 func (s *Service) readBroadcasts(ctx context.Context, _, after int64, limit int) ([]*broadcast, error) {
 	rows, err := s.DB.Announcement.Query().Where(announcement.SeqGT(after)).Order(announcement.BySeq()).Limit(limit).All(ctx)
-	return db.Map(rows, func(a *ent.Announcement) *broadcast { return &broadcast{Announcement: a, isFor: map[int64]bool{}} }), err
+	return db.Map(rows, func(a *ent.Announcement) *broadcast {
+		return &broadcast{Announcement: a, isFor: map[int64]bool{}, items: map[variant]*Item{}}
+	}), err
 }
 
 func (s *Service) announcementHead(ctx context.Context, _ []int64) (map[int64]int64, error) {

@@ -1,6 +1,7 @@
 package inbox
 
 import (
+	"context"
 	"encoding/base64"
 	"fmt"
 	"slices"
@@ -11,13 +12,18 @@ import (
 	"github.com/pet-home/pethome/internal/platform/apperr"
 )
 
-// Item is a notification or an announcement, as one person sees it.
+// Item is a notification or an announcement, as one person sees it. Its text is already in their
+// language, since each field that needs a resolver costs a goroutine for every socket that gets it.
 type Item struct {
-	ID int64
-	stored.Notice
-	Read      bool
-	CreatedAt time.Time
-	place     place
+	ID          int64
+	Kind        stored.NotificationKind
+	SenderID    int64
+	SubjectID   *int64
+	Title, Body string
+	Channels    []stored.Channel
+	Read        bool
+	CreatedAt   time.Time
+	place       place
 }
 
 // place is a point in both of a person's logs: the last number in each, up to and including an item.
@@ -48,12 +54,21 @@ func parsePlace(cursor string) (p place, err error) {
 // Cursor resumes a subscription just after the item, or a list just before it.
 func (i *Item) Cursor() string { return i.place.String() }
 
-func personalItem(n *ent.Notification, announced int64) *Item {
-	return &Item{n.ID, n.Content, n.Read, n.CreatedAt, place{n.Seq, announced, false}}
+func personalItem(ctx context.Context, n *ent.Notification, announced int64) *Item {
+	return (&Item{ID: n.ID, Read: n.Read, CreatedAt: n.CreatedAt, place: place{n.Seq, announced, false}}).saying(ctx, &n.Content)
 }
 
-func announcedItem(a *ent.Announcement, read bool, personal int64) *Item {
-	return &Item{a.ID, a.Content, read, a.CreatedAt, place{personal, a.Seq, true}}
+func announcedItem(ctx context.Context, a *ent.Announcement, read bool, personal int64) *Item {
+	return (&Item{ID: a.ID, Read: read, CreatedAt: a.CreatedAt, place: place{personal, a.Seq, true}}).saying(ctx, &a.Content)
+}
+
+func (i *Item) saying(ctx context.Context, notice *stored.Notice) *Item {
+	i.Kind, i.SenderID, i.Channels = notice.Kind, notice.SenderID, notice.Channels
+	i.Title, i.Body = notice.Title.Message(ctx), notice.Body.Message(ctx)
+	if notice.SubjectID != 0 {
+		i.SubjectID = &notice.SubjectID
+	}
+	return i
 }
 
 // precedes orders the two logs, by where the announcements stood when the notification was written.

@@ -105,14 +105,14 @@ func (v view) newest(ctx context.Context, from place, limit int) (items []*Item,
 	announced, err := v.announcements().Where(announcement.SeqLTE(from.announced)).Order(ent.Desc(announcement.FieldSeq)).Limit(limit).All(ctx)
 	for len(items) < limit && len(personal)+len(announced) > 0 {
 		if len(announced) == 0 || len(personal) > 0 && !precedes(personal[0], announced[0]) {
-			items, personal = append(items, personalItem(personal[0], min(from.announced, personal[0].AfterAnnouncement))), personal[1:]
+			items, personal = append(items, personalItem(ctx, personal[0], min(from.announced, personal[0].AfterAnnouncement))), personal[1:]
 			continue
 		}
 		var older int64
 		if len(personal) > 0 {
 			older = personal[0].Seq
 		}
-		items, announced = append(items, announcedItem(announced[0], hasRead(v.box, announced[0]), older)), announced[1:]
+		items, announced = append(items, announcedItem(ctx, announced[0], hasRead(v.box, announced[0]), older)), announced[1:]
 	}
 	return items, err
 }

@@ -64,8 +64,7 @@ func (s *Service) upload(ctx context.Context, file io.Reader, mark string, owner
 	}
 	return db.Get(ctx, s.DB, func(ctx context.Context, tx *db.Tx) (*stored.Image, error) {
 		image := stored.Image{ID: tx.NewID(), File: name, Width: prepared.Width, Height: prepared.Height}
-		return &image, tx.Picture.Create().SetID(image.ID).SetOwnerID(ownerID).SetUsed(ownerID == 0).
-			SetImage(image).SetCreatedAt(tx.Now()).Exec(ctx)
+		return &image, tx.Picture.Create().SetID(image.ID).SetOwnerID(ownerID).SetImage(image).SetCreatedAt(tx.Now()).Exec(ctx)
 	})
 }
 
@@ -93,5 +92,13 @@ func (s *Service) Attach(ctx context.Context, tx *db.Tx, ids []int64, shown []st
 		}
 		images[i] = allowed[at]
 	}
-	return images, tx.Picture.Update().Where(picture.IDIn(ids...), picture.Used(false)).SetUsed(true).Exec(ctx)
+	return images, MarkUsed(ctx, tx, ids)
+}
+
+// MarkUsed tells uploads that something shows from those that were left behind.
+func MarkUsed(ctx context.Context, tx *db.Tx, ids []int64) error {
+	if len(ids) == 0 {
+		return nil
+	}
+	return tx.Picture.Update().Where(picture.IDIn(ids...), picture.Used(false)).SetUsed(true).Exec(ctx)
 }

@@ -114,9 +114,9 @@ func (h *Handler) answer(w http.ResponseWriter, r *http.Request, language apperr
 	if result == nil {
 		return nil, ctx.Err()
 	}
-	answer := &response{body: encode(result), private: !isQuery || log.Private()}
-	if isQuery && req.text != nil && len(result.Errors) == 0 {
-		h.responses.keep(key, caller, answer, log)
+	answer := newResponse(result, log)
+	if answer.private = answer.private || !isQuery; isQuery && req.text != nil && answer.keepable {
+		h.responses.keep(key, caller, answer)
 	}
 	return answer, nil
 }

@@ -119,8 +119,11 @@ func fieldCost(field *ast.Field, variables map[string]any, pageSize int) int {
 
 // requestedSize leaves refusing a size out of range to the list itself, which names the argument.
 func requestedSize(field *ast.Field, variables map[string]any) int {
-	if first := field.Arguments.ForName("first"); first != nil {
-		if value, err := first.Value.Value(variables); err == nil && value != nil {
+	for _, argument := range field.Arguments {
+		if argument.Name != "first" && argument.Name != "last" {
+			continue
+		}
+		if value, err := argument.Value.Value(variables); err == nil && value != nil {
 			size, _ := graphql.UnmarshalInt(value)
 			return min(max(size, 1), page.MaxSize)
 		}

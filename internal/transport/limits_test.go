@@ -21,15 +21,16 @@ func TestLimits_EachRefusalNamesItsLimit(t *testing.T) {
 	}
 	const pages = `products(first: $size) { nodes { variants { id sku name price stock } } }`
 	for name, c := range map[string]struct{ query, limit string }{
-		"body":           {`{ __typename }` + strings.Repeat(" ", 1<<20), "bytes"},
-		"tokens":         {`{ product(id: [` + strings.Repeat("1 ", 15_000) + `]) { id } }`, "tokens"},
-		"depth":          {`{ __type(name: "Query") {` + strings.Repeat("ofType {", 19) + "name" + strings.Repeat("}", 21), "nesting"},
-		"fields":         {`{` + aliased(1001, "__typename") + `}`, "fields"},
-		"fragment bomb":  {bomb, "fields"},
-		"fragment cycle": {`{ ...A } fragment A on Query { ...B } fragment B on Query { ...A }`, "fields"},
-		"pages":          {`query($size: Int = 100) {` + aliased(20, pages) + `}`, "cost"},
-		"mutations":      {`mutation {` + aliased(51, `signOut { __typename }`) + `}`, "cost"},
-		"introspection":  {`{` + aliased(6, `__schema { description }`) + `}`, "cost"},
+		"body":            {`{ __typename }` + strings.Repeat(" ", 1<<20), "bytes"},
+		"tokens":          {`{ product(id: [` + strings.Repeat("1 ", 15_000) + `]) { id } }`, "tokens"},
+		"depth":           {`{ __type(name: "Query") {` + strings.Repeat("ofType {", 19) + "name" + strings.Repeat("}", 21), "nesting"},
+		"fields":          {`{` + aliased(1001, "__typename") + `}`, "fields"},
+		"fragment bomb":   {bomb, "fields"},
+		"fragment cycle":  {`{ ...A } fragment A on Query { ...B } fragment B on Query { ...A }`, "fields"},
+		"pages":           {`query($size: Int = 100) {` + aliased(20, pages) + `}`, "cost"},
+		"pages backwards": {`{ viewer { conversations(first: 100) { nodes { messages(last: 100) { nodes { id seq text side createdAt } } } } } }`, "cost"},
+		"mutations":       {`mutation {` + aliased(51, `signOut { __typename }`) + `}`, "cost"},
+		"introspection":   {`{` + aliased(6, `__schema { description }`) + `}`, "cost"},
 	} {
 		reply := guest.Do(c.query)
 		code, message, _ := reply.Problem()

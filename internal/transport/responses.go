@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/99designs/gqlgen/graphql"
 	"github.com/maypok86/otter/v2"
 
 	"github.com/pet-home/pethome/internal/platform/apperr"
@@ -42,8 +43,21 @@ func (k responseKey) privateTo(caller *authz.Caller) responseKey {
 type response struct {
 	body     []byte
 	private  bool
+	keepable bool
 	versions []reads.Version
 	until    time.Time
+}
+
+func newResponse(result *graphql.Response, log *reads.Log) *response {
+	r := &response{body: encode(result), private: log.Private()}
+	r.versions, r.until, r.keepable = log.Keepable()
+	r.keepable = r.keepable && len(result.Errors) == 0
+	return r
+}
+
+func (r *response) current() bool {
+	changed := func(v reads.Version) bool { return !v.Current() }
+	return (r.until.IsZero() || time.Now().Before(r.until)) && !slices.ContainsFunc(r.versions, changed)
 }
 
 func newResponses() *responses {
@@ -63,17 +77,13 @@ func (rs *responses) get(key responseKey, caller *authz.Caller) *response {
 
 func (rs *responses) current(key responseKey) *response {
 	r, ok := rs.kept.GetIfPresent(key)
-	if !ok || !r.until.IsZero() && time.Now().After(r.until) || slices.ContainsFunc(r.versions, func(v reads.Version) bool { return !v.Current() }) {
+	if !ok || !r.current() {
 		return nil
 	}
 	return r
 }
 
-func (rs *responses) keep(key responseKey, caller *authz.Caller, r *response, log *reads.Log) {
-	var keepable bool
-	if r.versions, r.until, keepable = log.Keepable(); !keepable {
-		return
-	}
+func (rs *responses) keep(key responseKey, caller *authz.Caller, r *response) {
 	if r.private {
 		key = key.privateTo(caller)
 	}

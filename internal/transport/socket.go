@@ -1,13 +1,14 @@
 package transport
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"net/http"
-	"slices"
 	"sync"
 	"time"
 
+	"github.com/99designs/gqlgen/graphql"
 	"github.com/gorilla/websocket"
 
 	"github.com/pet-home/pethome/internal/platform/apperr"
@@ -186,20 +187,23 @@ func (s *socket) ping() {
 }
 
 func (s *socket) send(kind, id string, payload []byte) {
-	text := []byte(`{"type":"` + kind + `"`)
+	text := bytes.NewBuffer(make([]byte, 0, 64+len(id)+len(payload)))
+	text.WriteString(`{"type":"` + kind + `"`)
 	if id != "" {
-		quoted, _ := json.Marshal(id) // a string always encodes
-		text = slices.Concat(text, []byte(`,"id":`), quoted)
+		text.WriteString(`,"id":`)
+		graphql.MarshalString(id).MarshalGQL(text)
 	}
 	if len(payload) > 0 {
-		text = slices.Concat(text, []byte(`,"payload":`), payload)
+		text.WriteString(`,"payload":`)
+		text.Write(payload)
 	}
+	text.WriteByte('}')
 	s.writing.Lock()
 	defer s.writing.Unlock()
 	if s.ctx.Err() != nil {
 		return
 	}
-	if s.conn.SetWriteDeadline(time.Now().Add(writeTimeout)) != nil || s.conn.WriteMessage(websocket.TextMessage, append(text, '}')) != nil {
+	if s.conn.SetWriteDeadline(time.Now().Add(writeTimeout)) != nil || s.conn.WriteMessage(websocket.TextMessage, text.Bytes()) != nil {
 		s.close(websocket.CloseTryAgainLater, "Too slow")
 	}
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/gorilla/websocket"
-	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
 	"github.com/pet-home/pethome/internal/platform/apperr"
@@ -55,9 +54,10 @@ func (s *socket) start(m message) {
 		s.fail(m.ID, op, s.explain(ctx, err))
 		return
 	}
+	events := newTap(prepared)
 	next, ctx := s.dispatch(ctx, prepared)
-	if prepared.Operation.Operation == ast.Subscription {
-		go s.relay(ctx, m.ID, op, next)
+	if events.source.IsValid() {
+		go s.relayEvents(ctx, m.ID, op, events, next)
 	} else if s.sockets.beginWork() {
 		go func() {
 			defer s.sockets.working.Done()
@@ -83,24 +83,29 @@ func (s *socket) register(id string, op *running) error {
 	return nil
 }
 
+// relay sends an operation's results until it has no more.
 func (s *socket) relay(ctx context.Context, id string, op *running, next graphql.ResponseHandler) {
-	for {
-		eventCtx, _ := reads.Start(ctx)
-		result := next(eventCtx)
-		switch {
-		case ctx.Err() != nil:
-			return
-		case result == nil:
-			if s.finish(id, op) {
-				s.send("complete", id, nil)
-			}
-			return
-		case len(result.Data) == 0:
-			s.fail(id, op, result.Errors)
-			return
-		}
-		s.send(s.next, id, encode(result))
+	for result := s.execute(ctx, id, op, next); result != nil; result = s.execute(ctx, id, op, next) {
+		s.send(s.next, id, result.body)
 	}
+}
+
+// execute returns an operation's next result, or ends the operation and returns nil.
+func (s *socket) execute(ctx context.Context, id string, op *running, next graphql.ResponseHandler) *response {
+	logged, log := reads.Start(ctx)
+	result := next(logged)
+	switch {
+	case ctx.Err() != nil:
+	case result == nil:
+		if s.finish(id, op) {
+			s.send("complete", id, nil)
+		}
+	case len(result.Data) == 0:
+		s.fail(id, op, result.Errors)
+	default:
+		return newResponse(result, log)
+	}
+	return nil
 }
 
 // finish ends the operation with this id, and reports whether it was still running. When op is

@@ -12,6 +12,7 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/99designs/gqlgen/graphql/executor"
 	"github.com/gorilla/websocket"
+	"github.com/maypok86/otter/v2"
 	"github.com/rs/cors"
 
 	"github.com/pet-home/pethome/internal/platform/authz"
@@ -34,6 +35,7 @@ type Handler struct {
 	log       *slog.Logger
 	documents *documents
 	responses *responses
+	events    *otter.Cache[eventKey, *response]
 	upgrader  websocket.Upgrader
 	sockets   *sockets
 }
@@ -44,6 +46,7 @@ func New(schema graphql.ExecutableSchema, sessions Sessions, origins []string, l
 	h := &Handler{
 		schema: schema, executor: executor.New(schema), sessions: sessions, log: log,
 		documents: newDocuments(schema.Schema()), responses: newResponses(), sockets: newSockets(),
+		events: otter.Must(&otter.Options[eventKey, *response]{MaximumSize: keptEvents}),
 	}
 	h.executor.SetErrorPresenter(h.present)
 	h.executor.SetRecoverFunc(recovered)

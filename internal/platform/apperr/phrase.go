@@ -34,6 +34,12 @@ func WithLanguage(ctx context.Context, lang Language) context.Context {
 	return context.WithValue(ctx, languageKey{}, lang)
 }
 
+// LanguageOf is the caller's language.
+func LanguageOf(ctx context.Context) Language {
+	lang, _ := ctx.Value(languageKey{}).(Language)
+	return lang
+}
+
 // Phrase is one thing said in both languages.
 type Phrase struct{ English, Chinese string }
 
@@ -53,10 +59,7 @@ func Say(english, chinese string, args ...any) Phrase {
 }
 
 // Message is the phrase in the caller's language.
-func (p Phrase) Message(ctx context.Context) string {
-	lang, _ := ctx.Value(languageKey{}).(Language)
-	return p.In(lang)
-}
+func (p Phrase) Message(ctx context.Context) string { return p.In(LanguageOf(ctx)) }
 
 // In is the phrase in one language.
 func (p Phrase) In(lang Language) string {
