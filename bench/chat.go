@@ -44,10 +44,10 @@ func timeChat(ctx context.Context, p *petHome, name string) error {
 			Token:     p.tokens[i+chats],
 		}
 	}))
-	defer listeners.Close()
 	if err != nil {
 		return err
 	}
+	defer listeners.Close()
 
 	untimed := int(p.plan.Warmup / messageInterval)
 	each := (untimed+int(p.plan.Duration/messageInterval))/chats + 1

@@ -50,10 +50,10 @@ func timeSockets(ctx context.Context, p *petHome, name string) error {
 	listeners, err := p.endpoint().Listen(ctx, times(sockets, func(i int) load.Query {
 		return load.Query{Document: `subscription { notificationAdded { ` + notificationFields + ` } }`, Token: p.tokens[i%dataset.Customers]}
 	}))
-	defer listeners.Close()
 	if err != nil {
 		return err
 	}
+	defer listeners.Close()
 	if err := weigh("subscribed"); err != nil {
 		return err
 	}

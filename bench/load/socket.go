@@ -63,7 +63,11 @@ func (e Endpoint) Listen(ctx context.Context, subscriptions []Query) (*Listeners
 			return nil
 		})
 	}
-	return l, dialling.Wait()
+	if err := dialling.Wait(); err != nil {
+		l.Close()
+		return nil, err
+	}
+	return l, nil
 }
 
 // subscribe relies on the server answering a ping only after it has set up what came before.

@@ -15,7 +15,7 @@ type Store struct{ ent.Schema }
 func (Store) Fields() []ent.Field {
 	return row(
 		line("name"),
-		folded("folded_name"),
+		foldedName(),
 		line("address"),
 		line("phone"),
 		line("time_zone"),
@@ -51,7 +51,7 @@ func (Product) Fields() []ent.Field {
 		ref("store_id"),
 		optionalRef("category_id"),
 		line("name"),
-		folded("folded_name"),
+		foldedName(),
 		prose("description"),
 		field.JSON("pictures", []stored.Image{}).Optional(), // the first is the cover
 		fen("price"), // the lowest among the variants
@@ -122,7 +122,7 @@ func (Pet) Fields() []ent.Field {
 	return row(
 		ref("store_id"),
 		line("name"),
-		folded("folded_name"),
+		foldedName(),
 		prose("description"),
 		enum("species", "DOG", "CAT", "OTHER"),
 		line("breed"),

@@ -33,9 +33,9 @@ func line(name string) ent.Field { return field.String(name).Default("") }
 // prose holds text of any length, and reads as empty until it is set.
 func prose(name string) ent.Field { return field.Text(name).Optional() }
 
-// folded holds input.Fold of a name, which can be 18 times as long as the name.
-func folded(name string) ent.Field {
-	return field.String(name).SchemaType(map[string]string{dialect.MySQL: "varchar(1800)"})
+// foldedName holds input.Fold of a name, which can be 18 times as long as the name.
+func foldedName() ent.Field {
+	return field.String("folded_name").SchemaType(map[string]string{dialect.MySQL: "varchar(1800)"})
 }
 
 // digest holds a SHA-256 hash.

@@ -45,7 +45,7 @@ func (OrderLine) Fields() []ent.Field {
 		ref("item_id"), // the variant or pet, by kind
 		optionalRef("product_id"),
 		line("name"),
-		folded("folded_name"),
+		foldedName(),
 		line("variant_name"),
 		line("sku"),
 		fen("unit_price"),

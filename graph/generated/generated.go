@@ -1675,7 +1675,7 @@ type Review {
   subject: ReviewSubject!
   "Null for a match."
   subjectId: ID
-  "Null for a store's own listings, and for a refused sign-up."
+  "Null for a report of a store or its listings, and for a refused sign-up."
   author: User
   reporter: User
   "The text as it was then."

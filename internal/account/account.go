@@ -6,6 +6,7 @@ import (
 	"io"
 	"runtime"
 	"time"
+	"unicode/utf8"
 
 	"github.com/pet-home/pethome/ent"
 	"github.com/pet-home/pethome/ent/review"
@@ -23,7 +24,11 @@ import (
 	"github.com/pet-home/pethome/internal/wordfilter"
 )
 
-const maxNickname = 32
+const (
+	maxNickname = 32
+	// Longer text is nobody's nickname, and is not worth folding.
+	maxNicknameBytes = 1024
+)
 
 // ErrNoUser refuses an id that names nobody.
 var ErrNoUser = apperr.Missing("person", "用户")
@@ -84,9 +89,8 @@ func (s *Service) ByNickname(ctx context.Context, nickname string) (*User, error
 }
 
 func (s *Service) named(ctx context.Context, nickname string) (*ent.User, error) {
-	var check input.Check
-	if check.Line("nickname", &nickname, input.MaxName); check.Err() != nil {
-		return nil, nil // nobody can have such a nickname
+	if len(nickname) > maxNicknameBytes || !utf8.ValidString(nickname) {
+		return nil, nil
 	}
 	return db.OrNil(s.DB.User.Query().Where(user.FoldedNickname(input.Fold(nickname))).Only(ctx))
 }

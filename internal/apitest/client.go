@@ -58,6 +58,12 @@ func (c *Client) Do(query string, variables ...V) Reply {
 	return c.Send(http.MethodPost, "/graphql", "application/json", c.operation(query, variables))
 }
 
+// Change sends one mutation that takes the variable $id, and selects only its errors.
+func (c *Client) Change(call, id string) Reply {
+	c.t.Helper()
+	return c.Do(`mutation($id: ID!) { `+call+` {`+Errors+`} }`, V{"id": id})
+}
+
 // Upload posts an operation whose variable $file is the given content.
 func (c *Client) Upload(query string, content []byte, variables ...V) Reply {
 	c.t.Helper()

@@ -48,7 +48,7 @@ func NewRedisProxy(t *testing.T) *RedisProxy {
 	return p
 }
 
-// Route, given to New or StartServer, sends that server's Redis traffic through the proxy.
+// Route is an option for New or StartServer that sends that server's Redis traffic through the proxy.
 func (p *RedisProxy) Route(options *app.Options) { options.RedisURL = p.url }
 
 // Cut drops every connection, and each new one until Restore.

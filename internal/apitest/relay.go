@@ -79,7 +79,7 @@ func NewRelay(t *testing.T) *Relay {
 	return r
 }
 
-// Route, given to New, sends the shop's SMS and push to this relay.
+// Route is an option for New that sends the shop's SMS and push to this relay.
 func (r *Relay) Route(options *app.Options) {
 	options.RelayURL, options.RelaySecret = r.url, relaySecret
 }

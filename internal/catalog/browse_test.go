@@ -34,7 +34,7 @@ func TestFilter_NarrowsGoodsAndPets(t *testing.T) {
 	s := newScene(t)
 	rival, guest := s.NewStore(), s.Guest()
 	rival.AddProduct("Litter", "20.00", 0)
-	change(rival.Manager, `petCreate(input: {storeId: $id, name: "Rex", species: DOG, sex: MALE, price: "60"})`, rival.ID).OK()
+	rival.Manager.Change(`petCreate(input: {storeId: $id, name: "Rex", species: DOG, sex: MALE, price: "60"})`, rival.ID).OK()
 
 	s.lists(guest, "products", nil, "Litter", "Cat food")
 	s.lists(guest, "products", V{"storeId": rival.ID}, "Litter")
@@ -62,8 +62,8 @@ func names(page gjson.Result) []string { return apitest.Strings(page.Get("nodes.
 
 func TestPaging_CursorsAndNumbersAgreeInEverySortWithTies(t *testing.T) {
 	s := newScene(t)
-	change(s.manager, `productDelete(id: $id)`, s.food.ID).OK()
-	change(s.manager, `petDelete(id: $id)`, s.kitten).OK()
+	s.manager.Change(`productDelete(id: $id)`, s.food.ID).OK()
+	s.manager.Change(`petDelete(id: $id)`, s.kitten).OK()
 	for i, price := range []string{"9", "10", "9", "100", "9", "10", "9", "2"} {
 		s.store.AddProduct(string(rune('a'+i)), price, 1)
 		s.store.AddPet(string(rune('a'+i)), price)
@@ -99,7 +99,7 @@ func TestPaging_ACursorOutlivesItsRow(t *testing.T) {
 	last := s.store.AddProduct("Toy", "1.00", 1)
 	after := pageOf(s.Guest(), "products", V{"first": 1}).OK().Get("edges.0.cursor").String()
 
-	change(s.manager, `productDelete(id: $id)`, last.ID).OK()
+	s.manager.Change(`productDelete(id: $id)`, last.ID).OK()
 	s.store.AddProduct("Newer", "1.00", 1)
 
 	assert.Equal(t, []string{"Cat food"}, names(pageOf(s.Guest(), "products", V{"after": after}).OK()))

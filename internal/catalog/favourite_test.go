@@ -24,10 +24,10 @@ func TestFavourites_AreOwnPagedAndMarkedOnce(t *testing.T) {
 	}
 	assert.False(t, marked(fan))
 
-	replies := apitest.Race(6, func(int) apitest.Reply { return change(fan, mark, s.food.ID) })
+	replies := apitest.Race(6, func(int) apitest.Reply { return fan.Change(mark, s.food.ID) })
 	assert.Equal(t, map[string]int{"": 6}, apitest.Tally(replies))
-	change(fan, mark, s.kitten).OK()
-	change(fan, mark, s.store.ID).Refused("NOT_FOUND", "itemId")
+	fan.Change(mark, s.kitten).OK()
+	fan.Change(mark, s.store.ID).Refused("NOT_FOUND", "itemId")
 
 	first := favourites(fan, V{"first": 1})
 	assert.Equal(t, []string{"Tangyuan"}, names(first))
@@ -36,23 +36,23 @@ func TestFavourites_AreOwnPagedAndMarkedOnce(t *testing.T) {
 	assert.Empty(t, names(favourites(s.manager, nil)))
 	assert.Equal(t, []bool{true, false, false}, []bool{marked(fan), marked(s.manager), marked(s.Guest())})
 
-	change(fan, `favouriteRemove(itemId: $id)`, s.food.ID).OK()
+	fan.Change(`favouriteRemove(itemId: $id)`, s.food.ID).OK()
 	assert.False(t, marked(fan))
 }
 
 func TestFavourites_SurviveARenameADelistingAndADeletion(t *testing.T) {
 	s := newScene(t)
 	fan := s.Customer()
-	change(fan, mark, s.food.ID).OK()
-	change(fan, mark, s.kitten).OK()
+	fan.Change(mark, s.food.ID).OK()
+	fan.Change(mark, s.kitten).OK()
 
-	change(s.manager, `productUpdate(id: $id, input: {name: "Kibble"})`, s.food.ID).OK()
-	change(s.manager, `petUpdate(id: $id, input: {name: "Secret", listed: false})`, s.kitten).OK()
+	s.manager.Change(`productUpdate(id: $id, input: {name: "Kibble"})`, s.food.ID).OK()
+	s.manager.Change(`petUpdate(id: $id, input: {name: "Secret", listed: false})`, s.kitten).OK()
 	assert.JSONEq(t, `[{"name": "Tangyuan", "product": null, "pet": null}, {"name": "Kibble", "product": {"name": "Kibble"}, "pet": null}]`,
 		favourites(fan, nil).Get("nodes").Raw)
-	change(s.Customer(), mark, s.kitten).Refused("NOT_FOUND")
+	s.Customer().Change(mark, s.kitten).Refused("NOT_FOUND")
 
-	change(s.manager, `productDelete(id: $id)`, s.food.ID).OK()
-	change(fan, `favouriteRemove(itemId: $id)`, s.kitten).OK()
+	s.manager.Change(`productDelete(id: $id)`, s.food.ID).OK()
+	fan.Change(`favouriteRemove(itemId: $id)`, s.kitten).OK()
 	assert.JSONEq(t, `[{"name": "Cat food", "product": null, "pet": null}]`, favourites(fan, nil).Get("nodes").Raw)
 }

@@ -23,17 +23,17 @@ func TestCategories_AreOrderedUniqueAndKeptWhileInUse(t *testing.T) {
 	all := func() []string { return apitest.Strings(s.Guest().Do(`{ categories { name } }`).OK().Get("#.name")) }
 	assert.Equal(t, []string{"猫砂", "Food", "Toys"}, all())
 
-	change(s.manager, `productUpdate(id: $id, input: {categoryId: "`+id+`"})`, s.food.ID).OK()
+	s.manager.Change(`productUpdate(id: $id, input: {categoryId: "`+id+`"})`, s.food.ID).OK()
 	s.lists(s.Guest(), "products", V{"categoryId": id}, "Cat food")
-	change(s.Admin(), `categoryUpdate(id: $id, input: {name: "toys"})`, id).Refused("ALREADY_EXISTS", "input.name")
-	change(s.Admin(), `categoryUpdate(id: $id, input: {name: "Meals", position: 9})`, id).OK()
+	s.Admin().Change(`categoryUpdate(id: $id, input: {name: "toys"})`, id).Refused("ALREADY_EXISTS", "input.name")
+	s.Admin().Change(`categoryUpdate(id: $id, input: {name: "Meals", position: 9})`, id).OK()
 	assert.Equal(t, []string{"猫砂", "Toys", "Meals"}, all())
 	assert.Equal(t, "Meals", read(s.Guest(), "product", s.food.ID, "category { name }").Get("category.name").String())
 
-	change(s.Admin(), `categoryDelete(id: $id)`, id).Refused("INVALID_STATE", "id")
-	change(s.manager, `productUpdate(id: $id, input: {categoryId: ""})`, s.food.ID).OK()
-	change(s.Admin(), `categoryDelete(id: $id)`, id).OK()
-	change(s.Admin(), `categoryDelete(id: $id)`, id).Refused("NOT_FOUND", "id")
+	s.Admin().Change(`categoryDelete(id: $id)`, id).Refused("INVALID_STATE", "id")
+	s.manager.Change(`productUpdate(id: $id, input: {categoryId: ""})`, s.food.ID).OK()
+	s.Admin().Change(`categoryDelete(id: $id)`, id).OK()
+	s.Admin().Change(`categoryDelete(id: $id)`, id).Refused("NOT_FOUND", "id")
 	assert.Equal(t, []string{"猫砂", "Toys"}, all())
 }
 
@@ -47,22 +47,22 @@ func TestVariants_SetTheProductsPriceAndAvailability(t *testing.T) {
 
 	small := create(s.manager, addSmall, s.food.ID, "variant")
 	shows(`{"price": "9.90", "inStock": true, "variants": [{"stock": 10}, {"stock": 0}]}`)
-	change(s.manager, addSmall, s.food.ID).Refused("ALREADY_EXISTS", "input.sku")
-	change(s.manager, `variantUpdate(id: $id, input: {sku: "small"})`, s.food.VariantID).Refused("ALREADY_EXISTS", "input.sku")
+	s.manager.Change(addSmall, s.food.ID).Refused("ALREADY_EXISTS", "input.sku")
+	s.manager.Change(`variantUpdate(id: $id, input: {sku: "small"})`, s.food.VariantID).Refused("ALREADY_EXISTS", "input.sku")
 
-	change(s.manager, `variantUpdate(id: $id, input: {price: "30"})`, small).OK()
+	s.manager.Change(`variantUpdate(id: $id, input: {price: "30"})`, small).OK()
 	shows(`{"price": "19.90", "inStock": true, "variants": [{"stock": 10}, {"stock": 0}]}`)
 
-	change(s.manager, `variantDelete(id: $id)`, s.food.VariantID).OK()
+	s.manager.Change(`variantDelete(id: $id)`, s.food.VariantID).OK()
 	shows(`{"price": "30.00", "inStock": false, "variants": [{"stock": 0}]}`)
 	s.manager.Hold(s.food.Line(1)).Refused("NOT_FOUND")
-	change(s.manager, `variantUpdate(id: $id, input: {price: "1"})`, s.food.VariantID).Refused("NOT_FOUND", "id")
-	change(s.manager, `variantDelete(id: $id)`, small).Refused("INVALID_STATE", "id")
+	s.manager.Change(`variantUpdate(id: $id, input: {price: "1"})`, s.food.VariantID).Refused("NOT_FOUND", "id")
+	s.manager.Change(`variantDelete(id: $id)`, small).Refused("INVALID_STATE", "id")
 
 	rival := s.NewStore()
-	change(rival.Manager, addSmall, rival.AddProduct("Litter", "1.00", 1).ID).OK() // a SKU is the store's own
-	change(s.manager, `productDelete(id: $id)`, s.food.ID).OK()
-	change(s.manager, addSmall, s.store.AddProduct("Kibble", "1.00", 1).ID).OK()
+	rival.Manager.Change(addSmall, rival.AddProduct("Litter", "1.00", 1).ID).OK() // a SKU is the store's own
+	s.manager.Change(`productDelete(id: $id)`, s.food.ID).OK()
+	s.manager.Change(addSmall, s.store.AddProduct("Kibble", "1.00", 1).ID).OK()
 }
 
 func TestProductCreate_ARefusalNamesItsFieldAndChangesNothing(t *testing.T) {
@@ -83,7 +83,7 @@ func TestProductCreate_ARefusalNamesItsFieldAndChangesNothing(t *testing.T) {
 		{`name: "Toy", categoryId: $id, variants: [` + good + `]`, "NOT_FOUND", "categoryId"},
 		{`name: "Toy", pictureIds: [$id], variants: [` + good + `]`, "NOT_FOUND", "pictureIds.0"},
 	} {
-		change(s.manager, `productCreate(input: {storeId: $id, `+c[0]+`})`, s.store.ID).Refused(c[1], "input."+c[2])
+		s.manager.Change(`productCreate(input: {storeId: $id, `+c[0]+`})`, s.store.ID).Refused(c[1], "input."+c[2])
 	}
 
 	s.lists(s.manager, "products", V{"storeId": s.store.ID, "listing": "ANY"}, "Cat food")
@@ -94,5 +94,5 @@ func TestProductCreate_ARepeatGetsTheFirstProduct(t *testing.T) {
 	const call = `productCreate(input: {storeId: $id, name: "Toy", variants: [{sku: "a", price: "1", stock: 1}], idempotencyKey: "k"})`
 
 	assert.Equal(t, create(s.manager, call, s.store.ID, "product"), create(s.manager, call, s.store.ID, "product"))
-	change(s.manager, strings.Replace(call, "stock: 1", "stock: 2", 1), s.store.ID).Refused("KEY_REUSED", "input.idempotencyKey")
+	s.manager.Change(strings.Replace(call, "stock: 1", "stock: 2", 1), s.store.ID).Refused("KEY_REUSED", "input.idempotencyKey")
 }

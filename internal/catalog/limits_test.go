@@ -19,7 +19,7 @@ func TestLimits_RacersShareTheLastPlaceForAVariant(t *testing.T) {
 	id := create(s.manager, `productCreate(input: {storeId: $id, name: "Collar", variants: [`+variants.String()+`]})`, s.store.ID, "product")
 
 	replies := apitest.Race(4, func(i int) apitest.Reply {
-		return change(s.manager, fmt.Sprintf(`variantCreate(productId: $id, input: {sku: "late %d", price: "1", stock: 1})`, i), id)
+		return s.manager.Change(fmt.Sprintf(`variantCreate(productId: $id, input: {sku: "late %d", price: "1", stock: 1})`, i), id)
 	})
 
 	assert.Equal(t, map[string]int{"": 1, "INVALID_STATE": 3}, apitest.Tally(replies))

@@ -15,7 +15,7 @@ func TestListing_OnlyItsStoreSeesWhatIsDelisted(t *testing.T) {
 	for _, item := range []struct{ kind, id, name string }{{"product", s.food.ID, "Cat food"}, {"pet", s.kitten, "Tangyuan"}} {
 		list, delisted := item.kind+"s", V{"storeId": s.store.ID, "listing": "DELISTED"}
 		update := func(c *apitest.Client, input string) apitest.Reply {
-			return change(c, item.kind+`Update(id: $id, input: {`+input+`})`, item.id)
+			return c.Change(item.kind+`Update(id: $id, input: {`+input+`})`, item.id)
 		}
 		nameFor := func(c *apitest.Client) string { return read(c, item.kind, item.id, "name").Get("name").String() }
 		s.lists(s.Guest(), list, nil, item.name)
@@ -36,7 +36,7 @@ func TestListing_OnlyItsStoreSeesWhatIsDelisted(t *testing.T) {
 		s.lists(s.Guest(), list, V{"search": "renamed"}, "Renamed")
 		s.lists(s.Guest(), list, V{"search": item.name})
 
-		change(s.manager, item.kind+`Delete(id: $id)`, item.id).OK()
+		s.manager.Change(item.kind+`Delete(id: $id)`, item.id).OK()
 		assert.Empty(t, nameFor(s.manager))
 		s.lists(staff, list, delisted)
 		update(s.manager, `listed: true`).Refused("NOT_FOUND", "id")
@@ -48,18 +48,18 @@ func TestListing_ClosingAStoreDelistsEverythingForGood(t *testing.T) {
 	buyer := s.Customer()
 	order := buyer.Hold(s.food.Line(1)).OrderID()
 
-	assert.Contains(t, change(s.Admin(), `storeClose(id: $id)`, s.store.ID).Refused("INVALID_STATE", "id"), order)
+	assert.Contains(t, s.Admin().Change(`storeClose(id: $id)`, s.store.ID).Refused("INVALID_STATE", "id"), order)
 	s.lists(buyer, "products", nil, "Cat food")
 	s.lists(buyer, "pets", nil, "Tangyuan")
 
-	change(buyer, `orderCancel(id: $id)`, order).OK()
-	change(s.Admin(), `storeClose(id: $id)`, s.store.ID).OK()
+	buyer.Change(`orderCancel(id: $id)`, order).OK()
+	s.Admin().Change(`storeClose(id: $id)`, s.store.ID).OK()
 	s.lists(buyer, "products", nil)
 	s.lists(buyer, "pets", nil)
 	buyer.Hold(s.food.Line(1)).Refused("NOT_FOUND")
 	buyer.Hold(V{"petId": s.kitten}).Refused("NOT_FOUND")
-	change(s.manager, `productUpdate(id: $id, input: {listed: true})`, s.food.ID).Refused("INVALID_STATE")
-	change(s.manager, `petUpdate(id: $id, input: {listed: true})`, s.kitten).Refused("INVALID_STATE")
-	change(s.manager, `petCreate(input: {storeId: $id, name: "Rex", species: DOG, price: "1"})`, s.store.ID).Refused("INVALID_STATE", "input.storeId")
+	s.manager.Change(`productUpdate(id: $id, input: {listed: true})`, s.food.ID).Refused("INVALID_STATE")
+	s.manager.Change(`petUpdate(id: $id, input: {listed: true})`, s.kitten).Refused("INVALID_STATE")
+	s.manager.Change(`petCreate(input: {storeId: $id, name: "Rex", species: DOG, price: "1"})`, s.store.ID).Refused("INVALID_STATE", "input.storeId")
 	assert.Equal(t, "CANCELLED", read(buyer, "order", order, "status").Get("status").String())
 }

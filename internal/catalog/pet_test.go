@@ -11,12 +11,12 @@ func TestPet_AnUpdateChangesOnlyWhatItNames(t *testing.T) {
 	id := create(s.manager, `petCreate(input: {storeId: $id, name: " 旺财 ", species: DOG, breed: "Shiba", sex: MALE, price: "3000",
 		birthday: "2026-12-01", vaccinations: [{name: "Rabies", givenOn: "2027-03-10", expiresOn: "2028-03-10"}]})`, s.store.ID, "pet")
 
-	change(s.manager, `petUpdate(id: $id, input: {price: "2800", breed: null})`, id).OK()
+	s.manager.Change(`petUpdate(id: $id, input: {price: "2800", breed: null})`, id).OK()
 	assert.JSONEq(t, `{"name": "旺财", "species": "DOG", "breed": "Shiba", "sex": "MALE", "price": "2800.00", "birthday": "2026-12-01",
 		"available": true, "vaccinations": [{"name": "Rabies", "givenOn": "2027-03-10", "expiresOn": "2028-03-10"}]}`,
 		read(s.Guest(), "pet", id, "name species breed sex price birthday available vaccinations { name givenOn expiresOn }").Raw)
 
-	change(s.manager, `petUpdate(id: $id, input: {vaccinations: []})`, id).OK()
+	s.manager.Change(`petUpdate(id: $id, input: {vaccinations: []})`, id).OK()
 	assert.JSONEq(t, `{"vaccinations": []}`, read(s.Guest(), "pet", id, "vaccinations { name }").Raw)
 }
 
@@ -29,8 +29,8 @@ func TestPet_ARefusalNamesItsFieldAndChangesNothing(t *testing.T) {
 		"vaccinations.0.givenOn":   `name: "Rex", price: "1", vaccinations: [{name: "Rabies", givenOn: "2027-03-11"}]`,
 		"vaccinations.0.expiresOn": `name: "Rex", price: "1", vaccinations: [{name: "Rabies", givenOn: "2027-03-02", expiresOn: "2027-03-01"}]`,
 	} {
-		change(s.manager, `petCreate(input: {storeId: $id, species: DOG, `+input+`})`, s.store.ID).Refused("INVALID_INPUT", "input."+field)
-		change(s.manager, `petUpdate(id: $id, input: {`+input+`})`, s.kitten).Refused("INVALID_INPUT", "input."+field)
+		s.manager.Change(`petCreate(input: {storeId: $id, species: DOG, `+input+`})`, s.store.ID).Refused("INVALID_INPUT", "input."+field)
+		s.manager.Change(`petUpdate(id: $id, input: {`+input+`})`, s.kitten).Refused("INVALID_INPUT", "input."+field)
 	}
 
 	s.lists(s.manager, "pets", V{"storeId": s.store.ID, "listing": "ANY"}, "Tangyuan")
@@ -43,9 +43,9 @@ func TestPet_AHeldPetCannotBeTakenOrDeleted(t *testing.T) {
 
 	assert.JSONEq(t, `{"status": "HELD", "available": false}`, read(s.Guest(), "pet", s.kitten, "status available").Raw)
 	s.manager.Hold(V{"petId": s.kitten}).Refused("OUT_OF_STOCK", "input.lines.0.petId")
-	change(s.manager, `petDelete(id: $id)`, s.kitten).Refused("INVALID_STATE", "id")
+	s.manager.Change(`petDelete(id: $id)`, s.kitten).Refused("INVALID_STATE", "id")
 
-	change(buyer, `orderPay(id: $id, method: WALLET)`, order).OK()
-	change(s.manager, `petDelete(id: $id)`, s.kitten).OK()
+	buyer.Change(`orderPay(id: $id, method: WALLET)`, order).OK()
+	s.manager.Change(`petDelete(id: $id)`, s.kitten).OK()
 	assert.JSONEq(t, `{"lines": [{"name": "Tangyuan", "pet": null}]}`, read(buyer, "order", order, "lines { name pet { id } }").Raw)
 }

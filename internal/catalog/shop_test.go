@@ -29,11 +29,6 @@ func newScene(t *testing.T) scene {
 	return scene{shop, t, store, store.Manager, store.AddProduct("Cat food", "19.90", 10), store.AddPet("Tangyuan", "50.00")}
 }
 
-// change runs a mutation, such as `petDelete(id: $id)`, about one record.
-func change(c *apitest.Client, call, id string) apitest.Reply {
-	return c.Do(`mutation($id: ID!) { `+call+` {`+apitest.Errors+`} }`, V{"id": id})
-}
-
 // create runs a mutation, and returns the id of the record in the payload's field.
 func create(c *apitest.Client, call, id, field string) string {
 	return c.Do(`mutation($id: ID!) { `+call+` { `+field+` { id } `+apitest.Errors+`} }`, V{"id": id}).OK().Get(field + ".id").String()

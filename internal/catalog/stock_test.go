@@ -9,7 +9,7 @@ import (
 )
 
 func (s scene) move(c *apitest.Client, mutation, input string) apitest.Reply {
-	return change(c, mutation+`(input: {variantId: $id, `+input+`})`, s.food.VariantID)
+	return c.Change(mutation+`(input: {variantId: $id, `+input+`})`, s.food.VariantID)
 }
 
 func TestStock_EveryChangeIsAMovement(t *testing.T) {
@@ -19,7 +19,7 @@ func TestStock_EveryChangeIsAMovement(t *testing.T) {
 	order := buyer.Hold(s.food.Line(3)).OrderID()
 	s.move(staff, "stockWriteOff", `quantity: 12, reason: "受潮"`).OK()
 	assert.False(t, read(buyer, "product", s.food.ID, "inStock").Get("inStock").Bool())
-	change(buyer, `orderCancel(id: $id)`, order).OK()
+	buyer.Change(`orderCancel(id: $id)`, order).OK()
 
 	const history = `query($id: ID!) { stockMovements(variantId: $id) { nodes { kind change reason actor { id } order { id } } } }`
 	assert.JSONEq(t, `{"nodes": [
@@ -44,7 +44,7 @@ func TestStock_ARefusalNamesItsFieldAndChangesNothing(t *testing.T) {
 	} {
 		s.move(s.manager, c[0], c[1]).Refused(c[2], "input."+c[3])
 	}
-	change(s.manager, `stockReceive(input: {variantId: $id, quantity: 1, reason: "r"})`, s.kitten).Refused("NOT_FOUND", "input.variantId")
+	s.manager.Change(`stockReceive(input: {variantId: $id, quantity: 1, reason: "r"})`, s.kitten).Refused("NOT_FOUND", "input.variantId")
 
 	assert.Equal(t, 10, s.Guest().Stock(s.food))
 }
@@ -56,7 +56,7 @@ func TestStock_RacingEditsAndRepeatsLoseNothing(t *testing.T) {
 	replies := apitest.Race(18, func(i int) apitest.Reply {
 		switch i % 3 {
 		case 0:
-			return change(managers[i%2], `variantUpdate(id: $id, input: {price: "21"})`, s.food.VariantID)
+			return managers[i%2].Change(`variantUpdate(id: $id, input: {price: "21"})`, s.food.VariantID)
 		case 1:
 			return s.move(managers[i%2], "stockReceive", `quantity: 100, reason: "Once", idempotencyKey: "k"`)
 		}

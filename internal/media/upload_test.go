@@ -6,6 +6,7 @@ import (
 	"image/jpeg"
 	"net/http"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -87,7 +88,7 @@ func TestUpload_TakesUpToFiveMegabytesAndKeepsNothingOfARefusal(t *testing.T) {
 		mimi.Upload(mutation, padded(5<<20+1)).Refused("TOO_LARGE", "file")
 		shop.Guest().Upload(mutation, small).Refused("UNAUTHENTICATED")
 	}
-	assert.NoDirExists(t, string(shop.Media.Files))
+	assert.NoDirExists(t, filepath.Join(shop.Options.DataDir, "uploads"))
 
 	mimi.Upload(pictureUpload, padded(5<<20)).OK()
 }
@@ -95,7 +96,7 @@ func TestUpload_TakesUpToFiveMegabytesAndKeepsNothingOfARefusal(t *testing.T) {
 func TestMedia_ServesNothingButPictures(t *testing.T) {
 	shop := newShop(t)
 	shop.Customer().Upload(pictureUpload, photo(t, 8, 8)).OK()
-	require.NoError(t, os.WriteFile(string(shop.Media.Files)+"/notes.txt", []byte("private"), 0o600))
+	require.NoError(t, os.WriteFile(filepath.Join(shop.Options.DataDir, "uploads")+"/notes.txt", []byte("private"), 0o600))
 	require.NoError(t, os.WriteFile(shop.Options.DataDir+"/outside.jpg", []byte("private"), 0o600))
 
 	for _, name := range []string{"", "notes.txt", "unknown.jpg", "..%2Foutside.jpg"} {

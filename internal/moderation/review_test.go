@@ -18,8 +18,8 @@ func ban(admin *apitest.Client, reviewID, reason string, until any) apitest.Repl
 		reviewBan(id: $id, reason: $reason, until: $until) { review { status } `+apitest.Errors+`} }`, V{"id": reviewID, "reason": reason, "until": until})
 }
 
-func isShown(shop *apitest.Shop, field, id string) bool {
-	return shop.Guest().Do(`{ ` + field + `(id: "` + id + `") { id } }`).OK().IsObject()
+func postIsShown(shop *apitest.Shop, id string) bool {
+	return shop.Guest().Do(`{ post(id: "` + id + `") { id } }`).OK().IsObject()
 }
 
 func TestRemove_TakesDownEachKindAndClosesItsOtherReports(t *testing.T) {
@@ -104,7 +104,7 @@ func TestDismiss_ClosesOneReviewForGood(t *testing.T) {
 	admin.ActOn("reviewDismiss", id).Refused("INVALID_STATE", "id")
 	admin.ActOn("reviewRemove", id).Refused("INVALID_STATE", "id")
 	ban(admin, id, "spam", nil).Refused("INVALID_STATE", "id")
-	assert.True(t, isShown(shop, "post", post))
+	assert.True(t, postIsShown(shop, post))
 	assert.Len(t, reviews(shop, "DISMISSED"), 1)
 	reporter.Report("POST", post)
 	assert.Len(t, reviews(shop, "OPEN"), 2)
@@ -123,8 +123,8 @@ func TestBan_ShutsTheAuthorOutAndRemovesWhatWasReported(t *testing.T) {
 
 	assert.Equal(t, "BANNED", decided.Get("review.status").String())
 	assert.Equal(t, "advertising", banOf(shop, author).Get("reason").String())
-	assert.False(t, isShown(shop, "post", post))
-	assert.True(t, isShown(shop, "post", kept))
+	assert.False(t, postIsShown(shop, post))
+	assert.True(t, postIsShown(shop, kept))
 	author.TryPost(V{"text": "More"}).Refused("UNAUTHENTICATED")
 	shop.Guest().SignIn(author.Nickname, apitest.Password).Refused("ACCOUNT_BANNED")
 	shop.MoveClock(time.Hour)
@@ -165,7 +165,7 @@ func TestDecide_ARefusalChangesNothing(t *testing.T) {
 	ban(admin, ofPost, "spam", shop.Now()).Refused("INVALID_INPUT", "until")
 
 	assert.Len(t, reviews(shop, "OPEN"), 3)
-	assert.True(t, isShown(shop, "post", post))
+	assert.True(t, postIsShown(shop, post))
 	assert.Nil(t, banOf(shop, author).Value())
 }
 
@@ -188,7 +188,7 @@ func TestRace_TheReviewSaysWhatWasDone(t *testing.T) {
 		banned, status := banOf(shop, author).IsObject(), "DISMISSED"
 		if banned {
 			status = "BANNED"
-		} else if !isShown(shop, "post", post) {
+		} else if !postIsShown(shop, post) {
 			status = "REMOVED"
 		}
 		assert.Equal(t, banned, replies[2].Code() == "", "%s", replies[2].Body)

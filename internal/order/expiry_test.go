@@ -55,8 +55,8 @@ func TestExpiry_HappensAfterEveryProcessWasDown(t *testing.T) {
 func TestExpiry_IsNotStoppedByABanOrADeletion(t *testing.T) {
 	s := newScene(t)
 	id := s.buyer.Hold(s.food.Line(4)).OrderID()
-	change(s.Admin(), `userBan(id: $id, reason: "spam")`, s.buyer.ID).OK()
-	change(s.store.Manager, `productDelete(id: $id)`, s.food.ID).OK()
+	s.Admin().Change(`userBan(id: $id, reason: "spam")`, s.buyer.ID).OK()
+	s.store.Manager.Change(`productDelete(id: $id)`, s.food.ID).OK()
 
 	s.Advance(deadline)
 

@@ -32,7 +32,7 @@ func TestList_FiltersByStatusDayItemAndNickname(t *testing.T) {
 	second := s.SignUp("Mei_小美").Hold(fish.Line(1)).OrderID()
 	s.MoveClock(time.Second)
 	third := s.buyer.Hold(s.food.Line(1)).OrderID()
-	change(manager, `productUpdate(id: $id, input: {name: "Kibble"})`, s.food.ID).OK()
+	manager.Change(`productUpdate(id: $id, input: {name: "Kibble"})`, s.food.ID).OK()
 
 	s.lists(manager, allOrders, nil, third, second, first)
 	s.lists(manager, allOrders, V{"status": "UNPAID"}, third, second)

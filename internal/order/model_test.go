@@ -44,7 +44,7 @@ func (m *model) step(operation, pick uint8) {
 			m.settle(m.orders[len(m.orders)-1-int(pick)%min(len(m.orders), 4)], operation%8 == 3)
 		}
 	case 5:
-		change(m.store.Manager, fmt.Sprintf(`stockReceive(input: {variantId: $id, quantity: %d, reason: "Delivery"})`, units), m.toy.VariantID).OK()
+		m.store.Manager.Change(fmt.Sprintf(`stockReceive(input: {variantId: $id, quantity: %d, reason: "Delivery"})`, units), m.toy.VariantID).OK()
 		m.left += units
 	case 6:
 		amount := money.Fen(pick)*11 + 1

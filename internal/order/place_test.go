@@ -37,9 +37,9 @@ func TestPlace_ARefusalNamesItsFieldAndChangesNothing(t *testing.T) {
 	elsewhere := s.NewStore().AddProduct("Litter", "1.00", 1)
 	delisted, deleted := s.store.AddProduct("Delisted", "1.00", 1), s.store.AddProduct("Deleted", "1.00", 1)
 	hidden := s.store.AddPet("Hidden", "1.00")
-	change(s.store.Manager, `productUpdate(id: $id, input: {listed: false})`, delisted.ID).OK()
-	change(s.store.Manager, `productDelete(id: $id)`, deleted.ID).OK()
-	change(s.store.Manager, `petUpdate(id: $id, input: {listed: false})`, hidden).OK()
+	s.store.Manager.Change(`productUpdate(id: $id, input: {listed: false})`, delisted.ID).OK()
+	s.store.Manager.Change(`productDelete(id: $id)`, deleted.ID).OK()
+	s.store.Manager.Change(`petUpdate(id: $id, input: {listed: false})`, hidden).OK()
 
 	for _, c := range []struct {
 		input       V
@@ -90,14 +90,14 @@ func TestPlace_AnOrderKeepsTheNameAndPriceItWasSoldAt(t *testing.T) {
 	id := s.buyer.Hold(s.food.Line(1)).OrderID()
 	const line = `lines { name unitPrice product { name } }`
 
-	change(s.store.Manager, `productUpdate(id: $id, input: {name: "Kibble"})`, s.food.ID).OK()
-	change(s.store.Manager, `variantUpdate(id: $id, input: {price: "25"})`, s.food.VariantID).OK()
+	s.store.Manager.Change(`productUpdate(id: $id, input: {name: "Kibble"})`, s.food.ID).OK()
+	s.store.Manager.Change(`variantUpdate(id: $id, input: {price: "25"})`, s.food.VariantID).OK()
 	assert.Contains(t, s.buyer.Place(V{"lines": []V{s.food.Line(1)}, "expectedTotal": "19.90"}).Refused("PRICE_CHANGED"), "25.00")
 	pay(s.buyer, id).OK()
 	assert.Equal(t, "80.10", s.buyer.Balance())
 	assert.JSONEq(t, `{"lines": [{"name": "Cat food", "unitPrice": "19.90", "product": {"name": "Kibble"}}]}`, read(s.buyer, id, line).Raw)
 
-	change(s.store.Manager, `productDelete(id: $id)`, s.food.ID).OK()
+	s.store.Manager.Change(`productDelete(id: $id)`, s.food.ID).OK()
 	assert.JSONEq(t, `{"lines": [{"name": "Cat food", "unitPrice": "19.90", "product": null}]}`, read(s.buyer, id, line).Raw)
 }
 
@@ -110,7 +110,7 @@ func TestPay_TakesTheMoneyOnceAndOnlyFromTheBuyer(t *testing.T) {
 	pay(s.Buyer("500.00"), id).Refused("NOT_FOUND", "id")
 	pay(s.store.Manager, id).Refused("FORBIDDEN")
 	pay(s.Admin(), id).Refused("FORBIDDEN")
-	change(s.buyer, `orderPay(id: $id, method: WECHAT)`, id).Refused("INVALID_INPUT", "method")
+	s.buyer.Change(`orderPay(id: $id, method: WECHAT)`, id).Refused("INVALID_INPUT", "method")
 	pay(s.buyer, id).Refused("INSUFFICIENT_BALANCE", "method")
 	assert.Equal(t, "HELD", petStatus(s.buyer, kitten))
 

@@ -43,7 +43,7 @@ func TestRace_StockIsNeverOversold(t *testing.T) {
 		case 1:
 			return buyers[i%8].Buy(s.food.Line(1))
 		}
-		return change(s.either(s.store.Manager, i), `stockWriteOff(input: {variantId: $id, quantity: 1, reason: "Torn"})`, s.food.VariantID)
+		return s.either(s.store.Manager, i).Change(`stockWriteOff(input: {variantId: $id, quantity: 1, reason: "Torn"})`, s.food.VariantID)
 	})
 
 	assert.Equal(t, map[string]int{"": 10, "OUT_OF_STOCK": 14}, apitest.Tally(replies))
@@ -167,7 +167,7 @@ func TestRace_AStoreNeverClosesOverAnOrder(t *testing.T) {
 
 		replies := s.race(2, func(i int) apitest.Reply {
 			if i == 0 {
-				return change(s.Admin(), `storeClose(id: $id)`, store.ID)
+				return s.Admin().Change(`storeClose(id: $id)`, store.ID)
 			}
 			return s.either(s.buyer, i).Hold(toy.Line(1))
 		})

@@ -56,11 +56,6 @@ func (s scene) either(c *apitest.Client, turn int) *apitest.Client {
 	return c
 }
 
-// change runs a mutation, such as `petDelete(id: $id)`, about one record.
-func change(c *apitest.Client, call, id string) apitest.Reply {
-	return c.Do(`mutation($id: ID!) { `+call+` {`+apitest.Errors+`} }`, V{"id": id})
-}
-
 func pay(c *apitest.Client, id string) apitest.Reply { return payOnce(c, id, nil) }
 
 func payOnce(c *apitest.Client, id string, key any) apitest.Reply {

@@ -25,8 +25,8 @@ func TestPages_CostAFixedNumberOfStatements(t *testing.T) {
 		store.AddPet("Unsold", "1.00")
 		shop.Customer().Hold(food.Line(1)).OK()
 		buyer.Buy(toy.Line(1), V{"petId": kitten}).OK()
-		change(buyer, `favouriteAdd(itemId: $id)`, toy.ID).OK()
-		change(buyer, `favouriteAdd(itemId: $id)`, kitten).OK()
+		buyer.Change(`favouriteAdd(itemId: $id)`, toy.ID).OK()
+		buyer.Change(`favouriteAdd(itemId: $id)`, kitten).OK()
 	}
 	const (
 		product = ` name isFavourite store { name } category { name } variants { stock } `

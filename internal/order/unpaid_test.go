@@ -80,10 +80,10 @@ func TestUnits_AStoreLimitsTheSumOfAnOrdersLines(t *testing.T) {
 	s := newScene(t)
 	toy := s.store.AddProduct("Toy", "1.00", 10)
 
-	change(s.store.Manager, `storeUpdate(id: $id, input: {maxUnitsPerOrder: 3})`, s.store.ID).OK()
+	s.store.Manager.Change(`storeUpdate(id: $id, input: {maxUnitsPerOrder: 3})`, s.store.ID).OK()
 	s.buyer.Hold(s.food.Line(2), toy.Line(2)).Refused("INVALID_INPUT", "input.lines")
 	s.buyer.Hold(s.food.Line(2), toy.Line(1)).OK()
 
-	change(s.store.Manager, `storeUpdate(id: $id, input: {maxUnitsPerOrder: 0})`, s.store.ID).OK()
+	s.store.Manager.Change(`storeUpdate(id: $id, input: {maxUnitsPerOrder: 0})`, s.store.ID).OK()
 	s.buyer.Hold(s.food.Line(2), toy.Line(2)).OK()
 }

@@ -164,13 +164,15 @@ func (s *socket) initialise(payload json.RawMessage) {
 	s.ping()
 }
 
-// refuse closes a socket whose caller could not be let in.
+// refuse closes a socket whose caller was turned away, or that met a fault.
 func (s *socket) refuse(err error) {
 	if apperr.Of(err) != nil {
 		s.close(closeSignedOut, "Forbidden")
 		return
 	}
-	s.present(s.ctx, err)
+	if s.ctx.Err() == nil {
+		s.log.ErrorContext(s.ctx, "socket failed", "error", err)
+	}
 	s.close(websocket.CloseTryAgainLater, "Try again later")
 }
 

@@ -25,7 +25,7 @@ type Payload[T any] struct {
 	UserErrors []*apperr.Error
 }
 
-// The schema's payloads.
+// DonePayload and the rest are the schema's payloads.
 type (
 	DonePayload         = Payload[struct{}]
 	SessionPayload      = Payload[account.Session]
@@ -48,7 +48,7 @@ type (
 	OrderPayload        = Payload[order.Order]
 )
 
-// The schema's connections.
+// StoreConnection and the rest are the schema's connections and edges.
 type (
 	StoreConnection         = page.Page[*ent.Store]
 	StoreEdge               = page.Edge[*ent.Store]

@@ -50,12 +50,12 @@ func soon(t *testing.T, holds func() bool) {
 	require.Eventually(t, holds, apitest.Patience, 20*time.Millisecond)
 }
 
-// awaitCaching returns once reading id costs no load.
-func (r *row) awaitCaching(t *testing.T, records *cache.Records[int64], id int64) {
+// awaitCaching returns once reading record 1 costs no load.
+func (r *row) awaitCaching(t *testing.T, records *cache.Records[int64]) {
 	t.Helper()
 	soon(t, func() bool {
 		before := r.loads.Load()
-		read(t, records, id)
+		read(t, records, 1)
 		return r.loads.Load() == before
 	})
 }
@@ -105,7 +105,7 @@ func TestCache_ChangeShowsEverywhereOnceCommitted(t *testing.T) {
 	shop := apitest.New(t)
 	var source row
 	here, there := source.on(shop.Server), source.on(shop.Other())
-	source.awaitCaching(t, there, 1)
+	source.awaitCaching(t, there)
 
 	require.NoError(t, shop.DB.Tx(t.Context(), func(_ context.Context, tx *db.Tx) error {
 		here.Changed(tx, 1)

@@ -32,7 +32,7 @@ func TestOutage_ServerWithoutRedisServesNothingStaleAndRecovers(t *testing.T) {
 	shop := newSeverable(t)
 	var source row
 	near, far := source.on(shop.Server), source.on(shop.far)
-	source.awaitCaching(t, far, 1)
+	source.awaitCaching(t, far)
 
 	shop.cut(t)
 	source.value.Store(-1)
@@ -44,12 +44,12 @@ func TestOutage_ServerWithoutRedisServesNothingStaleAndRecovers(t *testing.T) {
 	}
 
 	// Redis and the near server now hold a value whose change neither of them hears of.
-	source.awaitCaching(t, near, 1)
+	source.awaitCaching(t, near)
 	source.value.Store(9)
 	far.Forget(t.Context(), 1)
 	shop.proxy.Restore()
 
-	source.awaitCaching(t, far, 1)
+	source.awaitCaching(t, far)
 	assert.EqualValues(t, 9, read(t, far, 1))
 	soon(t, func() bool { return read(t, near, 1) == 9 })
 }

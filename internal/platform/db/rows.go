@@ -10,7 +10,7 @@ import (
 	"github.com/pet-home/pethome/ent"
 )
 
-// ForUpdate, given to Where, locks the rows by ascending id. SQLite has one writer and needs no locks.
+// ForUpdate is a predicate that locks the rows by ascending id. SQLite has one writer and needs no locks.
 func ForUpdate(s *sql.Selector) { lock(s, "FOR UPDATE") }
 
 // ForShare keeps the rows from changing, without making other sharers wait.
@@ -23,7 +23,7 @@ func lock(s *sql.Selector, clause string) {
 	}
 }
 
-// SetEach, given to Modify, sets a column to a different number in each row with one statement.
+// SetEach is a modifier that sets a column to a different number in each row with one statement.
 func SetEach[R any](column string, rows []R, value func(R) (id, value int64)) func(*sql.UpdateBuilder) {
 	return func(update *sql.UpdateBuilder) {
 		update.Set(column, sql.ExprFunc(func(b *sql.Builder) {
