@@ -135,6 +135,8 @@ linters:
     rules:
       # Methods that implement a generated interface are described by the schema.
       - {path: ^(graph|ent/schema)/, linters: [revive], text: "exported: exported method"}
+      # So are the aliases that give its payloads and connections their names.
+      - {path: ^graph/internal/model/model.go, linters: [revive], text: "exported: comment on exported type"}
 
 formatters:
   enable: [gofmt, goimports]

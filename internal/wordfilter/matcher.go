@@ -1,6 +1,8 @@
 package wordfilter
 
 import (
+	"regexp"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -97,9 +99,18 @@ func (m *matcher) find(text string) string {
 	matches := m.sensitive.IterOverlapping(s.text)
 	for match := matches.Next(); match != nil; match = matches.Next() {
 		start, end := match.Start(), match.End()
-		if !s.inWord[start] && !s.inWord[end] && allowedTo[s.origin[start]] <= s.origin[end-1] {
+		if !s.inWord[start] && !s.inWord[end] && !inContraction(folded, s.origin[start]) && allowedTo[s.origin[start]] <= s.origin[end-1] {
 			return m.words[match.Pattern()]
 		}
 	}
 	return ""
+}
+
+var contractionEnd = regexp.MustCompile(`^(s|t|d|m|re|ve|ll)\b`)
+
+// inContraction tells the end of "it's" from a word that follows a quotation mark.
+func inContraction(folded string, at int) bool {
+	before := strings.TrimRight(folded[:at], "'’")
+	last, _ := utf8.DecodeLastRuneInString(before)
+	return len(before) < at && classOf(last) == letter && contractionEnd.MatchString(folded[at:])
 }

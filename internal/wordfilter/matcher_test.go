@@ -55,6 +55,16 @@ func bruteForce(words, phrases []string, text string) (found []string) {
 	return found
 }
 
+func TestMatcher_DoesNotStartAWordInAContraction(t *testing.T) {
+	t.Parallel()
+	find := wordfilter.Finder([]string{"scam"}, nil)
+	for text, want := range map[string]string{
+		"the dog's cam": "", "it’s CAM footage": "", "a 'scam'": "scam", "s'c'a'm": "scam", "it's a scam's end": "scam", "l'scam": "scam",
+	} {
+		require.Equal(t, want, find(text), text)
+	}
+}
+
 // Small alphabets make words overlap and nest. Short lists matter too: the library searches them another way.
 func TestMatcher_AgreesWithBruteForce(t *testing.T) {
 	t.Parallel()

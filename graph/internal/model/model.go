@@ -25,7 +25,7 @@ type Payload[T any] struct {
 	UserErrors []*apperr.Error
 }
 
-// DonePayload and the rest are the schema's payloads.
+// The schema's payloads.
 type (
 	DonePayload         = Payload[struct{}]
 	SessionPayload      = Payload[account.Session]
@@ -48,7 +48,7 @@ type (
 	OrderPayload        = Payload[order.Order]
 )
 
-// StoreConnection and the rest are the schema's connections and edges.
+// The schema's connections.
 type (
 	StoreConnection         = page.Page[*ent.Store]
 	StoreEdge               = page.Edge[*ent.Store]
