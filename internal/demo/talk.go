@@ -10,6 +10,7 @@ import (
 	stores "github.com/pet-home/pethome/ent/store"
 	"github.com/pet-home/pethome/internal/community"
 	"github.com/pet-home/pethome/internal/inbox"
+	"github.com/pet-home/pethome/internal/platform/page"
 	"github.com/pet-home/pethome/internal/wordfilter"
 )
 
@@ -43,12 +44,20 @@ func (s *seeder) talk(admin context.Context) error {
 		Channels: []stored.Channel{inbox.InApp, inbox.Push}, IdempotencyKey: new("demo"),
 	}
 	return errors.Join(
-		s.Words.Add(admin, wordfilter.Sensitive, slices.Clone(sensitiveWords)),
-		s.Words.Add(admin, wordfilter.Allowed, slices.Clone(allowedPhrases)),
+		s.listWords(admin, wordfilter.Sensitive, sensitiveWords),
+		s.listWords(admin, wordfilter.Allowed, allowedPhrases),
 		s.Inboxes.Announce(admin, inbox.AnnouncementInput{NoteInput: welcome}),
 		s.chat(people),
 		s.post(people),
 	)
+}
+
+func (s *seeder) listWords(admin context.Context, list wordfilter.List, words []string) error {
+	listed, err := s.Words.List(admin, list, nil, page.Request{})
+	if err != nil || len(listed.Nodes) > 0 {
+		return err
+	}
+	return s.Words.Add(admin, list, slices.Clone(words))
 }
 
 func (s *seeder) chat(people map[string]context.Context) error {
