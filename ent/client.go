@@ -14,9 +14,13 @@ import (
 	"entgo.io/ent"
 	"entgo.io/ent/dialect"
 	"entgo.io/ent/dialect/sql"
+	"github.com/pet-home/pethome/ent/address"
+	"github.com/pet-home/pethome/ent/adoption"
 	"github.com/pet-home/pethome/ent/announcement"
+	"github.com/pet-home/pethome/ent/appointment"
 	"github.com/pet-home/pethome/ent/auditentry"
 	"github.com/pet-home/pethome/ent/block"
+	"github.com/pet-home/pethome/ent/cartitem"
 	"github.com/pet-home/pethome/ent/category"
 	"github.com/pet-home/pethome/ent/comment"
 	"github.com/pet-home/pethome/ent/conversation"
@@ -26,9 +30,12 @@ import (
 	"github.com/pet-home/pethome/ent/dispute"
 	"github.com/pet-home/pethome/ent/favourite"
 	"github.com/pet-home/pethome/ent/feedback"
+	"github.com/pet-home/pethome/ent/flashbuyer"
+	"github.com/pet-home/pethome/ent/flashsale"
 	"github.com/pet-home/pethome/ent/idempotencykey"
 	"github.com/pet-home/pethome/ent/inbox"
 	"github.com/pet-home/pethome/ent/installation"
+	"github.com/pet-home/pethome/ent/itemtotal"
 	"github.com/pet-home/pethome/ent/job"
 	"github.com/pet-home/pethome/ent/like"
 	"github.com/pet-home/pethome/ent/message"
@@ -37,17 +44,29 @@ import (
 	"github.com/pet-home/pethome/ent/order"
 	"github.com/pet-home/pethome/ent/orderline"
 	"github.com/pet-home/pethome/ent/payment"
+	"github.com/pet-home/pethome/ent/payout"
 	"github.com/pet-home/pethome/ent/pet"
+	"github.com/pet-home/pethome/ent/petprofile"
 	"github.com/pet-home/pethome/ent/phonecode"
 	"github.com/pet-home/pethome/ent/picture"
 	"github.com/pet-home/pethome/ent/post"
 	"github.com/pet-home/pethome/ent/posting"
 	"github.com/pet-home/pethome/ent/product"
+	"github.com/pet-home/pethome/ent/refund"
+	"github.com/pet-home/pethome/ent/refundrequest"
 	"github.com/pet-home/pethome/ent/review"
 	"github.com/pet-home/pethome/ent/role"
+	"github.com/pet-home/pethome/ent/rota"
+	"github.com/pet-home/pethome/ent/sandboxentry"
+	"github.com/pet-home/pethome/ent/searchmark"
+	"github.com/pet-home/pethome/ent/service"
 	"github.com/pet-home/pethome/ent/session"
 	"github.com/pet-home/pethome/ent/stockmovement"
 	"github.com/pet-home/pethome/ent/store"
+	"github.com/pet-home/pethome/ent/total"
+	"github.com/pet-home/pethome/ent/transfer"
+	"github.com/pet-home/pethome/ent/transferchunk"
+	"github.com/pet-home/pethome/ent/unfolded"
 	"github.com/pet-home/pethome/ent/user"
 	"github.com/pet-home/pethome/ent/variant"
 	"github.com/pet-home/pethome/ent/wallet"
@@ -61,12 +80,20 @@ type Client struct {
 	config
 	// Schema is the client for creating, migrating and dropping schema.
 	Schema *migrate.Schema
+	// Address is the client for interacting with the Address builders.
+	Address *AddressClient
+	// Adoption is the client for interacting with the Adoption builders.
+	Adoption *AdoptionClient
 	// Announcement is the client for interacting with the Announcement builders.
 	Announcement *AnnouncementClient
+	// Appointment is the client for interacting with the Appointment builders.
+	Appointment *AppointmentClient
 	// AuditEntry is the client for interacting with the AuditEntry builders.
 	AuditEntry *AuditEntryClient
 	// Block is the client for interacting with the Block builders.
 	Block *BlockClient
+	// CartItem is the client for interacting with the CartItem builders.
+	CartItem *CartItemClient
 	// Category is the client for interacting with the Category builders.
 	Category *CategoryClient
 	// Comment is the client for interacting with the Comment builders.
@@ -85,12 +112,18 @@ type Client struct {
 	Favourite *FavouriteClient
 	// Feedback is the client for interacting with the Feedback builders.
 	Feedback *FeedbackClient
+	// FlashBuyer is the client for interacting with the FlashBuyer builders.
+	FlashBuyer *FlashBuyerClient
+	// FlashSale is the client for interacting with the FlashSale builders.
+	FlashSale *FlashSaleClient
 	// IdempotencyKey is the client for interacting with the IdempotencyKey builders.
 	IdempotencyKey *IdempotencyKeyClient
 	// Inbox is the client for interacting with the Inbox builders.
 	Inbox *InboxClient
 	// Installation is the client for interacting with the Installation builders.
 	Installation *InstallationClient
+	// ItemTotal is the client for interacting with the ItemTotal builders.
+	ItemTotal *ItemTotalClient
 	// Job is the client for interacting with the Job builders.
 	Job *JobClient
 	// Like is the client for interacting with the Like builders.
@@ -107,8 +140,12 @@ type Client struct {
 	OrderLine *OrderLineClient
 	// Payment is the client for interacting with the Payment builders.
 	Payment *PaymentClient
+	// Payout is the client for interacting with the Payout builders.
+	Payout *PayoutClient
 	// Pet is the client for interacting with the Pet builders.
 	Pet *PetClient
+	// PetProfile is the client for interacting with the PetProfile builders.
+	PetProfile *PetProfileClient
 	// PhoneCode is the client for interacting with the PhoneCode builders.
 	PhoneCode *PhoneCodeClient
 	// Picture is the client for interacting with the Picture builders.
@@ -119,16 +156,36 @@ type Client struct {
 	Posting *PostingClient
 	// Product is the client for interacting with the Product builders.
 	Product *ProductClient
+	// Refund is the client for interacting with the Refund builders.
+	Refund *RefundClient
+	// RefundRequest is the client for interacting with the RefundRequest builders.
+	RefundRequest *RefundRequestClient
 	// Review is the client for interacting with the Review builders.
 	Review *ReviewClient
 	// Role is the client for interacting with the Role builders.
 	Role *RoleClient
+	// Rota is the client for interacting with the Rota builders.
+	Rota *RotaClient
+	// SandboxEntry is the client for interacting with the SandboxEntry builders.
+	SandboxEntry *SandboxEntryClient
+	// SearchMark is the client for interacting with the SearchMark builders.
+	SearchMark *SearchMarkClient
+	// Service is the client for interacting with the Service builders.
+	Service *ServiceClient
 	// Session is the client for interacting with the Session builders.
 	Session *SessionClient
 	// StockMovement is the client for interacting with the StockMovement builders.
 	StockMovement *StockMovementClient
 	// Store is the client for interacting with the Store builders.
 	Store *StoreClient
+	// Total is the client for interacting with the Total builders.
+	Total *TotalClient
+	// Transfer is the client for interacting with the Transfer builders.
+	Transfer *TransferClient
+	// TransferChunk is the client for interacting with the TransferChunk builders.
+	TransferChunk *TransferChunkClient
+	// Unfolded is the client for interacting with the Unfolded builders.
+	Unfolded *UnfoldedClient
 	// User is the client for interacting with the User builders.
 	User *UserClient
 	// Variant is the client for interacting with the Variant builders.
@@ -148,9 +205,13 @@ func NewClient(opts ...Option) *Client {
 
 func (c *Client) init() {
 	c.Schema = migrate.NewSchema(c.driver)
+	c.Address = NewAddressClient(c.config)
+	c.Adoption = NewAdoptionClient(c.config)
 	c.Announcement = NewAnnouncementClient(c.config)
+	c.Appointment = NewAppointmentClient(c.config)
 	c.AuditEntry = NewAuditEntryClient(c.config)
 	c.Block = NewBlockClient(c.config)
+	c.CartItem = NewCartItemClient(c.config)
 	c.Category = NewCategoryClient(c.config)
 	c.Comment = NewCommentClient(c.config)
 	c.Conversation = NewConversationClient(c.config)
@@ -160,9 +221,12 @@ func (c *Client) init() {
 	c.Dispute = NewDisputeClient(c.config)
 	c.Favourite = NewFavouriteClient(c.config)
 	c.Feedback = NewFeedbackClient(c.config)
+	c.FlashBuyer = NewFlashBuyerClient(c.config)
+	c.FlashSale = NewFlashSaleClient(c.config)
 	c.IdempotencyKey = NewIdempotencyKeyClient(c.config)
 	c.Inbox = NewInboxClient(c.config)
 	c.Installation = NewInstallationClient(c.config)
+	c.ItemTotal = NewItemTotalClient(c.config)
 	c.Job = NewJobClient(c.config)
 	c.Like = NewLikeClient(c.config)
 	c.Message = NewMessageClient(c.config)
@@ -171,17 +235,29 @@ func (c *Client) init() {
 	c.Order = NewOrderClient(c.config)
 	c.OrderLine = NewOrderLineClient(c.config)
 	c.Payment = NewPaymentClient(c.config)
+	c.Payout = NewPayoutClient(c.config)
 	c.Pet = NewPetClient(c.config)
+	c.PetProfile = NewPetProfileClient(c.config)
 	c.PhoneCode = NewPhoneCodeClient(c.config)
 	c.Picture = NewPictureClient(c.config)
 	c.Post = NewPostClient(c.config)
 	c.Posting = NewPostingClient(c.config)
 	c.Product = NewProductClient(c.config)
+	c.Refund = NewRefundClient(c.config)
+	c.RefundRequest = NewRefundRequestClient(c.config)
 	c.Review = NewReviewClient(c.config)
 	c.Role = NewRoleClient(c.config)
+	c.Rota = NewRotaClient(c.config)
+	c.SandboxEntry = NewSandboxEntryClient(c.config)
+	c.SearchMark = NewSearchMarkClient(c.config)
+	c.Service = NewServiceClient(c.config)
 	c.Session = NewSessionClient(c.config)
 	c.StockMovement = NewStockMovementClient(c.config)
 	c.Store = NewStoreClient(c.config)
+	c.Total = NewTotalClient(c.config)
+	c.Transfer = NewTransferClient(c.config)
+	c.TransferChunk = NewTransferChunkClient(c.config)
+	c.Unfolded = NewUnfoldedClient(c.config)
 	c.User = NewUserClient(c.config)
 	c.Variant = NewVariantClient(c.config)
 	c.Wallet = NewWalletClient(c.config)
@@ -278,9 +354,13 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 	return &Tx{
 		ctx:            ctx,
 		config:         cfg,
+		Address:        NewAddressClient(cfg),
+		Adoption:       NewAdoptionClient(cfg),
 		Announcement:   NewAnnouncementClient(cfg),
+		Appointment:    NewAppointmentClient(cfg),
 		AuditEntry:     NewAuditEntryClient(cfg),
 		Block:          NewBlockClient(cfg),
+		CartItem:       NewCartItemClient(cfg),
 		Category:       NewCategoryClient(cfg),
 		Comment:        NewCommentClient(cfg),
 		Conversation:   NewConversationClient(cfg),
@@ -290,9 +370,12 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		Dispute:        NewDisputeClient(cfg),
 		Favourite:      NewFavouriteClient(cfg),
 		Feedback:       NewFeedbackClient(cfg),
+		FlashBuyer:     NewFlashBuyerClient(cfg),
+		FlashSale:      NewFlashSaleClient(cfg),
 		IdempotencyKey: NewIdempotencyKeyClient(cfg),
 		Inbox:          NewInboxClient(cfg),
 		Installation:   NewInstallationClient(cfg),
+		ItemTotal:      NewItemTotalClient(cfg),
 		Job:            NewJobClient(cfg),
 		Like:           NewLikeClient(cfg),
 		Message:        NewMessageClient(cfg),
@@ -301,17 +384,29 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		Order:          NewOrderClient(cfg),
 		OrderLine:      NewOrderLineClient(cfg),
 		Payment:        NewPaymentClient(cfg),
+		Payout:         NewPayoutClient(cfg),
 		Pet:            NewPetClient(cfg),
+		PetProfile:     NewPetProfileClient(cfg),
 		PhoneCode:      NewPhoneCodeClient(cfg),
 		Picture:        NewPictureClient(cfg),
 		Post:           NewPostClient(cfg),
 		Posting:        NewPostingClient(cfg),
 		Product:        NewProductClient(cfg),
+		Refund:         NewRefundClient(cfg),
+		RefundRequest:  NewRefundRequestClient(cfg),
 		Review:         NewReviewClient(cfg),
 		Role:           NewRoleClient(cfg),
+		Rota:           NewRotaClient(cfg),
+		SandboxEntry:   NewSandboxEntryClient(cfg),
+		SearchMark:     NewSearchMarkClient(cfg),
+		Service:        NewServiceClient(cfg),
 		Session:        NewSessionClient(cfg),
 		StockMovement:  NewStockMovementClient(cfg),
 		Store:          NewStoreClient(cfg),
+		Total:          NewTotalClient(cfg),
+		Transfer:       NewTransferClient(cfg),
+		TransferChunk:  NewTransferChunkClient(cfg),
+		Unfolded:       NewUnfoldedClient(cfg),
 		User:           NewUserClient(cfg),
 		Variant:        NewVariantClient(cfg),
 		Wallet:         NewWalletClient(cfg),
@@ -335,9 +430,13 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 	return &Tx{
 		ctx:            ctx,
 		config:         cfg,
+		Address:        NewAddressClient(cfg),
+		Adoption:       NewAdoptionClient(cfg),
 		Announcement:   NewAnnouncementClient(cfg),
+		Appointment:    NewAppointmentClient(cfg),
 		AuditEntry:     NewAuditEntryClient(cfg),
 		Block:          NewBlockClient(cfg),
+		CartItem:       NewCartItemClient(cfg),
 		Category:       NewCategoryClient(cfg),
 		Comment:        NewCommentClient(cfg),
 		Conversation:   NewConversationClient(cfg),
@@ -347,9 +446,12 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		Dispute:        NewDisputeClient(cfg),
 		Favourite:      NewFavouriteClient(cfg),
 		Feedback:       NewFeedbackClient(cfg),
+		FlashBuyer:     NewFlashBuyerClient(cfg),
+		FlashSale:      NewFlashSaleClient(cfg),
 		IdempotencyKey: NewIdempotencyKeyClient(cfg),
 		Inbox:          NewInboxClient(cfg),
 		Installation:   NewInstallationClient(cfg),
+		ItemTotal:      NewItemTotalClient(cfg),
 		Job:            NewJobClient(cfg),
 		Like:           NewLikeClient(cfg),
 		Message:        NewMessageClient(cfg),
@@ -358,17 +460,29 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		Order:          NewOrderClient(cfg),
 		OrderLine:      NewOrderLineClient(cfg),
 		Payment:        NewPaymentClient(cfg),
+		Payout:         NewPayoutClient(cfg),
 		Pet:            NewPetClient(cfg),
+		PetProfile:     NewPetProfileClient(cfg),
 		PhoneCode:      NewPhoneCodeClient(cfg),
 		Picture:        NewPictureClient(cfg),
 		Post:           NewPostClient(cfg),
 		Posting:        NewPostingClient(cfg),
 		Product:        NewProductClient(cfg),
+		Refund:         NewRefundClient(cfg),
+		RefundRequest:  NewRefundRequestClient(cfg),
 		Review:         NewReviewClient(cfg),
 		Role:           NewRoleClient(cfg),
+		Rota:           NewRotaClient(cfg),
+		SandboxEntry:   NewSandboxEntryClient(cfg),
+		SearchMark:     NewSearchMarkClient(cfg),
+		Service:        NewServiceClient(cfg),
 		Session:        NewSessionClient(cfg),
 		StockMovement:  NewStockMovementClient(cfg),
 		Store:          NewStoreClient(cfg),
+		Total:          NewTotalClient(cfg),
+		Transfer:       NewTransferClient(cfg),
+		TransferChunk:  NewTransferChunkClient(cfg),
+		Unfolded:       NewUnfoldedClient(cfg),
 		User:           NewUserClient(cfg),
 		Variant:        NewVariantClient(cfg),
 		Wallet:         NewWalletClient(cfg),
@@ -379,7 +493,7 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 // Debug returns a new debug-client. It's used to get verbose logging on specific operations.
 //
 //	client.Debug().
-//		Announcement.
+//		Address.
 //		Query().
 //		Count(ctx)
 func (c *Client) Debug() *Client {
@@ -402,12 +516,15 @@ func (c *Client) Close() error {
 // In order to add hooks to a specific client, call: `client.Node.Use(...)`.
 func (c *Client) Use(hooks ...Hook) {
 	for _, n := range []interface{ Use(...Hook) }{
-		c.Announcement, c.AuditEntry, c.Block, c.Category, c.Comment, c.Conversation,
-		c.Counter, c.Delivery, c.Device, c.Dispute, c.Favourite, c.Feedback,
-		c.IdempotencyKey, c.Inbox, c.Installation, c.Job, c.Like, c.Message, c.Node,
-		c.Notification, c.Order, c.OrderLine, c.Payment, c.Pet, c.PhoneCode, c.Picture,
-		c.Post, c.Posting, c.Product, c.Review, c.Role, c.Session, c.StockMovement,
-		c.Store, c.User, c.Variant, c.Wallet, c.Word,
+		c.Address, c.Adoption, c.Announcement, c.Appointment, c.AuditEntry, c.Block,
+		c.CartItem, c.Category, c.Comment, c.Conversation, c.Counter, c.Delivery,
+		c.Device, c.Dispute, c.Favourite, c.Feedback, c.FlashBuyer, c.FlashSale,
+		c.IdempotencyKey, c.Inbox, c.Installation, c.ItemTotal, c.Job, c.Like,
+		c.Message, c.Node, c.Notification, c.Order, c.OrderLine, c.Payment, c.Payout,
+		c.Pet, c.PetProfile, c.PhoneCode, c.Picture, c.Post, c.Posting, c.Product,
+		c.Refund, c.RefundRequest, c.Review, c.Role, c.Rota, c.SandboxEntry,
+		c.SearchMark, c.Service, c.Session, c.StockMovement, c.Store, c.Total,
+		c.Transfer, c.TransferChunk, c.Unfolded, c.User, c.Variant, c.Wallet, c.Word,
 	} {
 		n.Use(hooks...)
 	}
@@ -417,12 +534,15 @@ func (c *Client) Use(hooks ...Hook) {
 // In order to add interceptors to a specific client, call: `client.Node.Intercept(...)`.
 func (c *Client) Intercept(interceptors ...Interceptor) {
 	for _, n := range []interface{ Intercept(...Interceptor) }{
-		c.Announcement, c.AuditEntry, c.Block, c.Category, c.Comment, c.Conversation,
-		c.Counter, c.Delivery, c.Device, c.Dispute, c.Favourite, c.Feedback,
-		c.IdempotencyKey, c.Inbox, c.Installation, c.Job, c.Like, c.Message, c.Node,
-		c.Notification, c.Order, c.OrderLine, c.Payment, c.Pet, c.PhoneCode, c.Picture,
-		c.Post, c.Posting, c.Product, c.Review, c.Role, c.Session, c.StockMovement,
-		c.Store, c.User, c.Variant, c.Wallet, c.Word,
+		c.Address, c.Adoption, c.Announcement, c.Appointment, c.AuditEntry, c.Block,
+		c.CartItem, c.Category, c.Comment, c.Conversation, c.Counter, c.Delivery,
+		c.Device, c.Dispute, c.Favourite, c.Feedback, c.FlashBuyer, c.FlashSale,
+		c.IdempotencyKey, c.Inbox, c.Installation, c.ItemTotal, c.Job, c.Like,
+		c.Message, c.Node, c.Notification, c.Order, c.OrderLine, c.Payment, c.Payout,
+		c.Pet, c.PetProfile, c.PhoneCode, c.Picture, c.Post, c.Posting, c.Product,
+		c.Refund, c.RefundRequest, c.Review, c.Role, c.Rota, c.SandboxEntry,
+		c.SearchMark, c.Service, c.Session, c.StockMovement, c.Store, c.Total,
+		c.Transfer, c.TransferChunk, c.Unfolded, c.User, c.Variant, c.Wallet, c.Word,
 	} {
 		n.Intercept(interceptors...)
 	}
@@ -431,12 +551,20 @@ func (c *Client) Intercept(interceptors ...Interceptor) {
 // Mutate implements the ent.Mutator interface.
 func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 	switch m := m.(type) {
+	case *AddressMutation:
+		return c.Address.mutate(ctx, m)
+	case *AdoptionMutation:
+		return c.Adoption.mutate(ctx, m)
 	case *AnnouncementMutation:
 		return c.Announcement.mutate(ctx, m)
+	case *AppointmentMutation:
+		return c.Appointment.mutate(ctx, m)
 	case *AuditEntryMutation:
 		return c.AuditEntry.mutate(ctx, m)
 	case *BlockMutation:
 		return c.Block.mutate(ctx, m)
+	case *CartItemMutation:
+		return c.CartItem.mutate(ctx, m)
 	case *CategoryMutation:
 		return c.Category.mutate(ctx, m)
 	case *CommentMutation:
@@ -455,12 +583,18 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Favourite.mutate(ctx, m)
 	case *FeedbackMutation:
 		return c.Feedback.mutate(ctx, m)
+	case *FlashBuyerMutation:
+		return c.FlashBuyer.mutate(ctx, m)
+	case *FlashSaleMutation:
+		return c.FlashSale.mutate(ctx, m)
 	case *IdempotencyKeyMutation:
 		return c.IdempotencyKey.mutate(ctx, m)
 	case *InboxMutation:
 		return c.Inbox.mutate(ctx, m)
 	case *InstallationMutation:
 		return c.Installation.mutate(ctx, m)
+	case *ItemTotalMutation:
+		return c.ItemTotal.mutate(ctx, m)
 	case *JobMutation:
 		return c.Job.mutate(ctx, m)
 	case *LikeMutation:
@@ -477,8 +611,12 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.OrderLine.mutate(ctx, m)
 	case *PaymentMutation:
 		return c.Payment.mutate(ctx, m)
+	case *PayoutMutation:
+		return c.Payout.mutate(ctx, m)
 	case *PetMutation:
 		return c.Pet.mutate(ctx, m)
+	case *PetProfileMutation:
+		return c.PetProfile.mutate(ctx, m)
 	case *PhoneCodeMutation:
 		return c.PhoneCode.mutate(ctx, m)
 	case *PictureMutation:
@@ -489,16 +627,36 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Posting.mutate(ctx, m)
 	case *ProductMutation:
 		return c.Product.mutate(ctx, m)
+	case *RefundMutation:
+		return c.Refund.mutate(ctx, m)
+	case *RefundRequestMutation:
+		return c.RefundRequest.mutate(ctx, m)
 	case *ReviewMutation:
 		return c.Review.mutate(ctx, m)
 	case *RoleMutation:
 		return c.Role.mutate(ctx, m)
+	case *RotaMutation:
+		return c.Rota.mutate(ctx, m)
+	case *SandboxEntryMutation:
+		return c.SandboxEntry.mutate(ctx, m)
+	case *SearchMarkMutation:
+		return c.SearchMark.mutate(ctx, m)
+	case *ServiceMutation:
+		return c.Service.mutate(ctx, m)
 	case *SessionMutation:
 		return c.Session.mutate(ctx, m)
 	case *StockMovementMutation:
 		return c.StockMovement.mutate(ctx, m)
 	case *StoreMutation:
 		return c.Store.mutate(ctx, m)
+	case *TotalMutation:
+		return c.Total.mutate(ctx, m)
+	case *TransferMutation:
+		return c.Transfer.mutate(ctx, m)
+	case *TransferChunkMutation:
+		return c.TransferChunk.mutate(ctx, m)
+	case *UnfoldedMutation:
+		return c.Unfolded.mutate(ctx, m)
 	case *UserMutation:
 		return c.User.mutate(ctx, m)
 	case *VariantMutation:
@@ -509,6 +667,272 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Word.mutate(ctx, m)
 	default:
 		return nil, fmt.Errorf("ent: unknown mutation type %T", m)
+	}
+}
+
+// AddressClient is a client for the Address schema.
+type AddressClient struct {
+	config
+}
+
+// NewAddressClient returns a client for the Address from the given config.
+func NewAddressClient(c config) *AddressClient {
+	return &AddressClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `address.Hooks(f(g(h())))`.
+func (c *AddressClient) Use(hooks ...Hook) {
+	c.hooks.Address = append(c.hooks.Address, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `address.Intercept(f(g(h())))`.
+func (c *AddressClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Address = append(c.inters.Address, interceptors...)
+}
+
+// Create returns a builder for creating a Address entity.
+func (c *AddressClient) Create() *AddressCreate {
+	mutation := newAddressMutation(c.config, OpCreate)
+	return &AddressCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Address entities.
+func (c *AddressClient) CreateBulk(builders ...*AddressCreate) *AddressCreateBulk {
+	return &AddressCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *AddressClient) MapCreateBulk(slice any, setFunc func(*AddressCreate, int)) *AddressCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &AddressCreateBulk{err: fmt.Errorf("calling to AddressClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*AddressCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &AddressCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Address.
+func (c *AddressClient) Update() *AddressUpdate {
+	mutation := newAddressMutation(c.config, OpUpdate)
+	return &AddressUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *AddressClient) UpdateOne(_m *Address) *AddressUpdateOne {
+	mutation := newAddressMutation(c.config, OpUpdateOne, withAddress(_m))
+	return &AddressUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *AddressClient) UpdateOneID(id int64) *AddressUpdateOne {
+	mutation := newAddressMutation(c.config, OpUpdateOne, withAddressID(id))
+	return &AddressUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Address.
+func (c *AddressClient) Delete() *AddressDelete {
+	mutation := newAddressMutation(c.config, OpDelete)
+	return &AddressDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *AddressClient) DeleteOne(_m *Address) *AddressDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *AddressClient) DeleteOneID(id int64) *AddressDeleteOne {
+	builder := c.Delete().Where(address.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &AddressDeleteOne{builder}
+}
+
+// Query returns a query builder for Address.
+func (c *AddressClient) Query() *AddressQuery {
+	return &AddressQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeAddress},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Address entity by its id.
+func (c *AddressClient) Get(ctx context.Context, id int64) (*Address, error) {
+	return c.Query().Where(address.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *AddressClient) GetX(ctx context.Context, id int64) *Address {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *AddressClient) Hooks() []Hook {
+	return c.hooks.Address
+}
+
+// Interceptors returns the client interceptors.
+func (c *AddressClient) Interceptors() []Interceptor {
+	return c.inters.Address
+}
+
+func (c *AddressClient) mutate(ctx context.Context, m *AddressMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&AddressCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&AddressUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&AddressUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&AddressDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Address mutation op: %q", m.Op())
+	}
+}
+
+// AdoptionClient is a client for the Adoption schema.
+type AdoptionClient struct {
+	config
+}
+
+// NewAdoptionClient returns a client for the Adoption from the given config.
+func NewAdoptionClient(c config) *AdoptionClient {
+	return &AdoptionClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `adoption.Hooks(f(g(h())))`.
+func (c *AdoptionClient) Use(hooks ...Hook) {
+	c.hooks.Adoption = append(c.hooks.Adoption, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `adoption.Intercept(f(g(h())))`.
+func (c *AdoptionClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Adoption = append(c.inters.Adoption, interceptors...)
+}
+
+// Create returns a builder for creating a Adoption entity.
+func (c *AdoptionClient) Create() *AdoptionCreate {
+	mutation := newAdoptionMutation(c.config, OpCreate)
+	return &AdoptionCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Adoption entities.
+func (c *AdoptionClient) CreateBulk(builders ...*AdoptionCreate) *AdoptionCreateBulk {
+	return &AdoptionCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *AdoptionClient) MapCreateBulk(slice any, setFunc func(*AdoptionCreate, int)) *AdoptionCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &AdoptionCreateBulk{err: fmt.Errorf("calling to AdoptionClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*AdoptionCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &AdoptionCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Adoption.
+func (c *AdoptionClient) Update() *AdoptionUpdate {
+	mutation := newAdoptionMutation(c.config, OpUpdate)
+	return &AdoptionUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *AdoptionClient) UpdateOne(_m *Adoption) *AdoptionUpdateOne {
+	mutation := newAdoptionMutation(c.config, OpUpdateOne, withAdoption(_m))
+	return &AdoptionUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *AdoptionClient) UpdateOneID(id int64) *AdoptionUpdateOne {
+	mutation := newAdoptionMutation(c.config, OpUpdateOne, withAdoptionID(id))
+	return &AdoptionUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Adoption.
+func (c *AdoptionClient) Delete() *AdoptionDelete {
+	mutation := newAdoptionMutation(c.config, OpDelete)
+	return &AdoptionDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *AdoptionClient) DeleteOne(_m *Adoption) *AdoptionDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *AdoptionClient) DeleteOneID(id int64) *AdoptionDeleteOne {
+	builder := c.Delete().Where(adoption.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &AdoptionDeleteOne{builder}
+}
+
+// Query returns a query builder for Adoption.
+func (c *AdoptionClient) Query() *AdoptionQuery {
+	return &AdoptionQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeAdoption},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Adoption entity by its id.
+func (c *AdoptionClient) Get(ctx context.Context, id int64) (*Adoption, error) {
+	return c.Query().Where(adoption.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *AdoptionClient) GetX(ctx context.Context, id int64) *Adoption {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *AdoptionClient) Hooks() []Hook {
+	return c.hooks.Adoption
+}
+
+// Interceptors returns the client interceptors.
+func (c *AdoptionClient) Interceptors() []Interceptor {
+	return c.inters.Adoption
+}
+
+func (c *AdoptionClient) mutate(ctx context.Context, m *AdoptionMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&AdoptionCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&AdoptionUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&AdoptionUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&AdoptionDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Adoption mutation op: %q", m.Op())
 	}
 }
 
@@ -642,6 +1066,139 @@ func (c *AnnouncementClient) mutate(ctx context.Context, m *AnnouncementMutation
 		return (&AnnouncementDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown Announcement mutation op: %q", m.Op())
+	}
+}
+
+// AppointmentClient is a client for the Appointment schema.
+type AppointmentClient struct {
+	config
+}
+
+// NewAppointmentClient returns a client for the Appointment from the given config.
+func NewAppointmentClient(c config) *AppointmentClient {
+	return &AppointmentClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `appointment.Hooks(f(g(h())))`.
+func (c *AppointmentClient) Use(hooks ...Hook) {
+	c.hooks.Appointment = append(c.hooks.Appointment, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `appointment.Intercept(f(g(h())))`.
+func (c *AppointmentClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Appointment = append(c.inters.Appointment, interceptors...)
+}
+
+// Create returns a builder for creating a Appointment entity.
+func (c *AppointmentClient) Create() *AppointmentCreate {
+	mutation := newAppointmentMutation(c.config, OpCreate)
+	return &AppointmentCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Appointment entities.
+func (c *AppointmentClient) CreateBulk(builders ...*AppointmentCreate) *AppointmentCreateBulk {
+	return &AppointmentCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *AppointmentClient) MapCreateBulk(slice any, setFunc func(*AppointmentCreate, int)) *AppointmentCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &AppointmentCreateBulk{err: fmt.Errorf("calling to AppointmentClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*AppointmentCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &AppointmentCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Appointment.
+func (c *AppointmentClient) Update() *AppointmentUpdate {
+	mutation := newAppointmentMutation(c.config, OpUpdate)
+	return &AppointmentUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *AppointmentClient) UpdateOne(_m *Appointment) *AppointmentUpdateOne {
+	mutation := newAppointmentMutation(c.config, OpUpdateOne, withAppointment(_m))
+	return &AppointmentUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *AppointmentClient) UpdateOneID(id int64) *AppointmentUpdateOne {
+	mutation := newAppointmentMutation(c.config, OpUpdateOne, withAppointmentID(id))
+	return &AppointmentUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Appointment.
+func (c *AppointmentClient) Delete() *AppointmentDelete {
+	mutation := newAppointmentMutation(c.config, OpDelete)
+	return &AppointmentDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *AppointmentClient) DeleteOne(_m *Appointment) *AppointmentDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *AppointmentClient) DeleteOneID(id int64) *AppointmentDeleteOne {
+	builder := c.Delete().Where(appointment.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &AppointmentDeleteOne{builder}
+}
+
+// Query returns a query builder for Appointment.
+func (c *AppointmentClient) Query() *AppointmentQuery {
+	return &AppointmentQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeAppointment},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Appointment entity by its id.
+func (c *AppointmentClient) Get(ctx context.Context, id int64) (*Appointment, error) {
+	return c.Query().Where(appointment.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *AppointmentClient) GetX(ctx context.Context, id int64) *Appointment {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *AppointmentClient) Hooks() []Hook {
+	return c.hooks.Appointment
+}
+
+// Interceptors returns the client interceptors.
+func (c *AppointmentClient) Interceptors() []Interceptor {
+	return c.inters.Appointment
+}
+
+func (c *AppointmentClient) mutate(ctx context.Context, m *AppointmentMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&AppointmentCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&AppointmentUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&AppointmentUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&AppointmentDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Appointment mutation op: %q", m.Op())
 	}
 }
 
@@ -908,6 +1465,139 @@ func (c *BlockClient) mutate(ctx context.Context, m *BlockMutation) (Value, erro
 		return (&BlockDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown Block mutation op: %q", m.Op())
+	}
+}
+
+// CartItemClient is a client for the CartItem schema.
+type CartItemClient struct {
+	config
+}
+
+// NewCartItemClient returns a client for the CartItem from the given config.
+func NewCartItemClient(c config) *CartItemClient {
+	return &CartItemClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `cartitem.Hooks(f(g(h())))`.
+func (c *CartItemClient) Use(hooks ...Hook) {
+	c.hooks.CartItem = append(c.hooks.CartItem, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `cartitem.Intercept(f(g(h())))`.
+func (c *CartItemClient) Intercept(interceptors ...Interceptor) {
+	c.inters.CartItem = append(c.inters.CartItem, interceptors...)
+}
+
+// Create returns a builder for creating a CartItem entity.
+func (c *CartItemClient) Create() *CartItemCreate {
+	mutation := newCartItemMutation(c.config, OpCreate)
+	return &CartItemCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of CartItem entities.
+func (c *CartItemClient) CreateBulk(builders ...*CartItemCreate) *CartItemCreateBulk {
+	return &CartItemCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *CartItemClient) MapCreateBulk(slice any, setFunc func(*CartItemCreate, int)) *CartItemCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &CartItemCreateBulk{err: fmt.Errorf("calling to CartItemClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*CartItemCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &CartItemCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for CartItem.
+func (c *CartItemClient) Update() *CartItemUpdate {
+	mutation := newCartItemMutation(c.config, OpUpdate)
+	return &CartItemUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *CartItemClient) UpdateOne(_m *CartItem) *CartItemUpdateOne {
+	mutation := newCartItemMutation(c.config, OpUpdateOne, withCartItem(_m))
+	return &CartItemUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *CartItemClient) UpdateOneID(id int64) *CartItemUpdateOne {
+	mutation := newCartItemMutation(c.config, OpUpdateOne, withCartItemID(id))
+	return &CartItemUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for CartItem.
+func (c *CartItemClient) Delete() *CartItemDelete {
+	mutation := newCartItemMutation(c.config, OpDelete)
+	return &CartItemDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *CartItemClient) DeleteOne(_m *CartItem) *CartItemDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *CartItemClient) DeleteOneID(id int64) *CartItemDeleteOne {
+	builder := c.Delete().Where(cartitem.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &CartItemDeleteOne{builder}
+}
+
+// Query returns a query builder for CartItem.
+func (c *CartItemClient) Query() *CartItemQuery {
+	return &CartItemQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeCartItem},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a CartItem entity by its id.
+func (c *CartItemClient) Get(ctx context.Context, id int64) (*CartItem, error) {
+	return c.Query().Where(cartitem.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *CartItemClient) GetX(ctx context.Context, id int64) *CartItem {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *CartItemClient) Hooks() []Hook {
+	return c.hooks.CartItem
+}
+
+// Interceptors returns the client interceptors.
+func (c *CartItemClient) Interceptors() []Interceptor {
+	return c.inters.CartItem
+}
+
+func (c *CartItemClient) mutate(ctx context.Context, m *CartItemMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&CartItemCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&CartItemUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&CartItemUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&CartItemDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown CartItem mutation op: %q", m.Op())
 	}
 }
 
@@ -2108,6 +2798,272 @@ func (c *FeedbackClient) mutate(ctx context.Context, m *FeedbackMutation) (Value
 	}
 }
 
+// FlashBuyerClient is a client for the FlashBuyer schema.
+type FlashBuyerClient struct {
+	config
+}
+
+// NewFlashBuyerClient returns a client for the FlashBuyer from the given config.
+func NewFlashBuyerClient(c config) *FlashBuyerClient {
+	return &FlashBuyerClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `flashbuyer.Hooks(f(g(h())))`.
+func (c *FlashBuyerClient) Use(hooks ...Hook) {
+	c.hooks.FlashBuyer = append(c.hooks.FlashBuyer, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `flashbuyer.Intercept(f(g(h())))`.
+func (c *FlashBuyerClient) Intercept(interceptors ...Interceptor) {
+	c.inters.FlashBuyer = append(c.inters.FlashBuyer, interceptors...)
+}
+
+// Create returns a builder for creating a FlashBuyer entity.
+func (c *FlashBuyerClient) Create() *FlashBuyerCreate {
+	mutation := newFlashBuyerMutation(c.config, OpCreate)
+	return &FlashBuyerCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of FlashBuyer entities.
+func (c *FlashBuyerClient) CreateBulk(builders ...*FlashBuyerCreate) *FlashBuyerCreateBulk {
+	return &FlashBuyerCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *FlashBuyerClient) MapCreateBulk(slice any, setFunc func(*FlashBuyerCreate, int)) *FlashBuyerCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &FlashBuyerCreateBulk{err: fmt.Errorf("calling to FlashBuyerClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*FlashBuyerCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &FlashBuyerCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for FlashBuyer.
+func (c *FlashBuyerClient) Update() *FlashBuyerUpdate {
+	mutation := newFlashBuyerMutation(c.config, OpUpdate)
+	return &FlashBuyerUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *FlashBuyerClient) UpdateOne(_m *FlashBuyer) *FlashBuyerUpdateOne {
+	mutation := newFlashBuyerMutation(c.config, OpUpdateOne, withFlashBuyer(_m))
+	return &FlashBuyerUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *FlashBuyerClient) UpdateOneID(id int64) *FlashBuyerUpdateOne {
+	mutation := newFlashBuyerMutation(c.config, OpUpdateOne, withFlashBuyerID(id))
+	return &FlashBuyerUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for FlashBuyer.
+func (c *FlashBuyerClient) Delete() *FlashBuyerDelete {
+	mutation := newFlashBuyerMutation(c.config, OpDelete)
+	return &FlashBuyerDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *FlashBuyerClient) DeleteOne(_m *FlashBuyer) *FlashBuyerDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *FlashBuyerClient) DeleteOneID(id int64) *FlashBuyerDeleteOne {
+	builder := c.Delete().Where(flashbuyer.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &FlashBuyerDeleteOne{builder}
+}
+
+// Query returns a query builder for FlashBuyer.
+func (c *FlashBuyerClient) Query() *FlashBuyerQuery {
+	return &FlashBuyerQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeFlashBuyer},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a FlashBuyer entity by its id.
+func (c *FlashBuyerClient) Get(ctx context.Context, id int64) (*FlashBuyer, error) {
+	return c.Query().Where(flashbuyer.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *FlashBuyerClient) GetX(ctx context.Context, id int64) *FlashBuyer {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *FlashBuyerClient) Hooks() []Hook {
+	return c.hooks.FlashBuyer
+}
+
+// Interceptors returns the client interceptors.
+func (c *FlashBuyerClient) Interceptors() []Interceptor {
+	return c.inters.FlashBuyer
+}
+
+func (c *FlashBuyerClient) mutate(ctx context.Context, m *FlashBuyerMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&FlashBuyerCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&FlashBuyerUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&FlashBuyerUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&FlashBuyerDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown FlashBuyer mutation op: %q", m.Op())
+	}
+}
+
+// FlashSaleClient is a client for the FlashSale schema.
+type FlashSaleClient struct {
+	config
+}
+
+// NewFlashSaleClient returns a client for the FlashSale from the given config.
+func NewFlashSaleClient(c config) *FlashSaleClient {
+	return &FlashSaleClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `flashsale.Hooks(f(g(h())))`.
+func (c *FlashSaleClient) Use(hooks ...Hook) {
+	c.hooks.FlashSale = append(c.hooks.FlashSale, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `flashsale.Intercept(f(g(h())))`.
+func (c *FlashSaleClient) Intercept(interceptors ...Interceptor) {
+	c.inters.FlashSale = append(c.inters.FlashSale, interceptors...)
+}
+
+// Create returns a builder for creating a FlashSale entity.
+func (c *FlashSaleClient) Create() *FlashSaleCreate {
+	mutation := newFlashSaleMutation(c.config, OpCreate)
+	return &FlashSaleCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of FlashSale entities.
+func (c *FlashSaleClient) CreateBulk(builders ...*FlashSaleCreate) *FlashSaleCreateBulk {
+	return &FlashSaleCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *FlashSaleClient) MapCreateBulk(slice any, setFunc func(*FlashSaleCreate, int)) *FlashSaleCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &FlashSaleCreateBulk{err: fmt.Errorf("calling to FlashSaleClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*FlashSaleCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &FlashSaleCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for FlashSale.
+func (c *FlashSaleClient) Update() *FlashSaleUpdate {
+	mutation := newFlashSaleMutation(c.config, OpUpdate)
+	return &FlashSaleUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *FlashSaleClient) UpdateOne(_m *FlashSale) *FlashSaleUpdateOne {
+	mutation := newFlashSaleMutation(c.config, OpUpdateOne, withFlashSale(_m))
+	return &FlashSaleUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *FlashSaleClient) UpdateOneID(id int64) *FlashSaleUpdateOne {
+	mutation := newFlashSaleMutation(c.config, OpUpdateOne, withFlashSaleID(id))
+	return &FlashSaleUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for FlashSale.
+func (c *FlashSaleClient) Delete() *FlashSaleDelete {
+	mutation := newFlashSaleMutation(c.config, OpDelete)
+	return &FlashSaleDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *FlashSaleClient) DeleteOne(_m *FlashSale) *FlashSaleDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *FlashSaleClient) DeleteOneID(id int64) *FlashSaleDeleteOne {
+	builder := c.Delete().Where(flashsale.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &FlashSaleDeleteOne{builder}
+}
+
+// Query returns a query builder for FlashSale.
+func (c *FlashSaleClient) Query() *FlashSaleQuery {
+	return &FlashSaleQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeFlashSale},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a FlashSale entity by its id.
+func (c *FlashSaleClient) Get(ctx context.Context, id int64) (*FlashSale, error) {
+	return c.Query().Where(flashsale.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *FlashSaleClient) GetX(ctx context.Context, id int64) *FlashSale {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *FlashSaleClient) Hooks() []Hook {
+	return c.hooks.FlashSale
+}
+
+// Interceptors returns the client interceptors.
+func (c *FlashSaleClient) Interceptors() []Interceptor {
+	return c.inters.FlashSale
+}
+
+func (c *FlashSaleClient) mutate(ctx context.Context, m *FlashSaleMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&FlashSaleCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&FlashSaleUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&FlashSaleUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&FlashSaleDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown FlashSale mutation op: %q", m.Op())
+	}
+}
+
 // IdempotencyKeyClient is a client for the IdempotencyKey schema.
 type IdempotencyKeyClient struct {
 	config
@@ -2504,6 +3460,139 @@ func (c *InstallationClient) mutate(ctx context.Context, m *InstallationMutation
 		return (&InstallationDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown Installation mutation op: %q", m.Op())
+	}
+}
+
+// ItemTotalClient is a client for the ItemTotal schema.
+type ItemTotalClient struct {
+	config
+}
+
+// NewItemTotalClient returns a client for the ItemTotal from the given config.
+func NewItemTotalClient(c config) *ItemTotalClient {
+	return &ItemTotalClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `itemtotal.Hooks(f(g(h())))`.
+func (c *ItemTotalClient) Use(hooks ...Hook) {
+	c.hooks.ItemTotal = append(c.hooks.ItemTotal, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `itemtotal.Intercept(f(g(h())))`.
+func (c *ItemTotalClient) Intercept(interceptors ...Interceptor) {
+	c.inters.ItemTotal = append(c.inters.ItemTotal, interceptors...)
+}
+
+// Create returns a builder for creating a ItemTotal entity.
+func (c *ItemTotalClient) Create() *ItemTotalCreate {
+	mutation := newItemTotalMutation(c.config, OpCreate)
+	return &ItemTotalCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of ItemTotal entities.
+func (c *ItemTotalClient) CreateBulk(builders ...*ItemTotalCreate) *ItemTotalCreateBulk {
+	return &ItemTotalCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *ItemTotalClient) MapCreateBulk(slice any, setFunc func(*ItemTotalCreate, int)) *ItemTotalCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &ItemTotalCreateBulk{err: fmt.Errorf("calling to ItemTotalClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*ItemTotalCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &ItemTotalCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for ItemTotal.
+func (c *ItemTotalClient) Update() *ItemTotalUpdate {
+	mutation := newItemTotalMutation(c.config, OpUpdate)
+	return &ItemTotalUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *ItemTotalClient) UpdateOne(_m *ItemTotal) *ItemTotalUpdateOne {
+	mutation := newItemTotalMutation(c.config, OpUpdateOne, withItemTotal(_m))
+	return &ItemTotalUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *ItemTotalClient) UpdateOneID(id int64) *ItemTotalUpdateOne {
+	mutation := newItemTotalMutation(c.config, OpUpdateOne, withItemTotalID(id))
+	return &ItemTotalUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for ItemTotal.
+func (c *ItemTotalClient) Delete() *ItemTotalDelete {
+	mutation := newItemTotalMutation(c.config, OpDelete)
+	return &ItemTotalDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *ItemTotalClient) DeleteOne(_m *ItemTotal) *ItemTotalDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *ItemTotalClient) DeleteOneID(id int64) *ItemTotalDeleteOne {
+	builder := c.Delete().Where(itemtotal.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &ItemTotalDeleteOne{builder}
+}
+
+// Query returns a query builder for ItemTotal.
+func (c *ItemTotalClient) Query() *ItemTotalQuery {
+	return &ItemTotalQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeItemTotal},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a ItemTotal entity by its id.
+func (c *ItemTotalClient) Get(ctx context.Context, id int64) (*ItemTotal, error) {
+	return c.Query().Where(itemtotal.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *ItemTotalClient) GetX(ctx context.Context, id int64) *ItemTotal {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *ItemTotalClient) Hooks() []Hook {
+	return c.hooks.ItemTotal
+}
+
+// Interceptors returns the client interceptors.
+func (c *ItemTotalClient) Interceptors() []Interceptor {
+	return c.inters.ItemTotal
+}
+
+func (c *ItemTotalClient) mutate(ctx context.Context, m *ItemTotalMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&ItemTotalCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&ItemTotalUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&ItemTotalUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&ItemTotalDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown ItemTotal mutation op: %q", m.Op())
 	}
 }
 
@@ -3571,6 +4660,139 @@ func (c *PaymentClient) mutate(ctx context.Context, m *PaymentMutation) (Value, 
 	}
 }
 
+// PayoutClient is a client for the Payout schema.
+type PayoutClient struct {
+	config
+}
+
+// NewPayoutClient returns a client for the Payout from the given config.
+func NewPayoutClient(c config) *PayoutClient {
+	return &PayoutClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `payout.Hooks(f(g(h())))`.
+func (c *PayoutClient) Use(hooks ...Hook) {
+	c.hooks.Payout = append(c.hooks.Payout, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `payout.Intercept(f(g(h())))`.
+func (c *PayoutClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Payout = append(c.inters.Payout, interceptors...)
+}
+
+// Create returns a builder for creating a Payout entity.
+func (c *PayoutClient) Create() *PayoutCreate {
+	mutation := newPayoutMutation(c.config, OpCreate)
+	return &PayoutCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Payout entities.
+func (c *PayoutClient) CreateBulk(builders ...*PayoutCreate) *PayoutCreateBulk {
+	return &PayoutCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *PayoutClient) MapCreateBulk(slice any, setFunc func(*PayoutCreate, int)) *PayoutCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &PayoutCreateBulk{err: fmt.Errorf("calling to PayoutClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*PayoutCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &PayoutCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Payout.
+func (c *PayoutClient) Update() *PayoutUpdate {
+	mutation := newPayoutMutation(c.config, OpUpdate)
+	return &PayoutUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *PayoutClient) UpdateOne(_m *Payout) *PayoutUpdateOne {
+	mutation := newPayoutMutation(c.config, OpUpdateOne, withPayout(_m))
+	return &PayoutUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *PayoutClient) UpdateOneID(id int64) *PayoutUpdateOne {
+	mutation := newPayoutMutation(c.config, OpUpdateOne, withPayoutID(id))
+	return &PayoutUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Payout.
+func (c *PayoutClient) Delete() *PayoutDelete {
+	mutation := newPayoutMutation(c.config, OpDelete)
+	return &PayoutDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *PayoutClient) DeleteOne(_m *Payout) *PayoutDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *PayoutClient) DeleteOneID(id int64) *PayoutDeleteOne {
+	builder := c.Delete().Where(payout.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &PayoutDeleteOne{builder}
+}
+
+// Query returns a query builder for Payout.
+func (c *PayoutClient) Query() *PayoutQuery {
+	return &PayoutQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypePayout},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Payout entity by its id.
+func (c *PayoutClient) Get(ctx context.Context, id int64) (*Payout, error) {
+	return c.Query().Where(payout.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *PayoutClient) GetX(ctx context.Context, id int64) *Payout {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *PayoutClient) Hooks() []Hook {
+	return c.hooks.Payout
+}
+
+// Interceptors returns the client interceptors.
+func (c *PayoutClient) Interceptors() []Interceptor {
+	return c.inters.Payout
+}
+
+func (c *PayoutClient) mutate(ctx context.Context, m *PayoutMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&PayoutCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&PayoutUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&PayoutUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&PayoutDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Payout mutation op: %q", m.Op())
+	}
+}
+
 // PetClient is a client for the Pet schema.
 type PetClient struct {
 	config
@@ -3701,6 +4923,139 @@ func (c *PetClient) mutate(ctx context.Context, m *PetMutation) (Value, error) {
 		return (&PetDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown Pet mutation op: %q", m.Op())
+	}
+}
+
+// PetProfileClient is a client for the PetProfile schema.
+type PetProfileClient struct {
+	config
+}
+
+// NewPetProfileClient returns a client for the PetProfile from the given config.
+func NewPetProfileClient(c config) *PetProfileClient {
+	return &PetProfileClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `petprofile.Hooks(f(g(h())))`.
+func (c *PetProfileClient) Use(hooks ...Hook) {
+	c.hooks.PetProfile = append(c.hooks.PetProfile, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `petprofile.Intercept(f(g(h())))`.
+func (c *PetProfileClient) Intercept(interceptors ...Interceptor) {
+	c.inters.PetProfile = append(c.inters.PetProfile, interceptors...)
+}
+
+// Create returns a builder for creating a PetProfile entity.
+func (c *PetProfileClient) Create() *PetProfileCreate {
+	mutation := newPetProfileMutation(c.config, OpCreate)
+	return &PetProfileCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of PetProfile entities.
+func (c *PetProfileClient) CreateBulk(builders ...*PetProfileCreate) *PetProfileCreateBulk {
+	return &PetProfileCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *PetProfileClient) MapCreateBulk(slice any, setFunc func(*PetProfileCreate, int)) *PetProfileCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &PetProfileCreateBulk{err: fmt.Errorf("calling to PetProfileClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*PetProfileCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &PetProfileCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for PetProfile.
+func (c *PetProfileClient) Update() *PetProfileUpdate {
+	mutation := newPetProfileMutation(c.config, OpUpdate)
+	return &PetProfileUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *PetProfileClient) UpdateOne(_m *PetProfile) *PetProfileUpdateOne {
+	mutation := newPetProfileMutation(c.config, OpUpdateOne, withPetProfile(_m))
+	return &PetProfileUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *PetProfileClient) UpdateOneID(id int64) *PetProfileUpdateOne {
+	mutation := newPetProfileMutation(c.config, OpUpdateOne, withPetProfileID(id))
+	return &PetProfileUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for PetProfile.
+func (c *PetProfileClient) Delete() *PetProfileDelete {
+	mutation := newPetProfileMutation(c.config, OpDelete)
+	return &PetProfileDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *PetProfileClient) DeleteOne(_m *PetProfile) *PetProfileDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *PetProfileClient) DeleteOneID(id int64) *PetProfileDeleteOne {
+	builder := c.Delete().Where(petprofile.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &PetProfileDeleteOne{builder}
+}
+
+// Query returns a query builder for PetProfile.
+func (c *PetProfileClient) Query() *PetProfileQuery {
+	return &PetProfileQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypePetProfile},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a PetProfile entity by its id.
+func (c *PetProfileClient) Get(ctx context.Context, id int64) (*PetProfile, error) {
+	return c.Query().Where(petprofile.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *PetProfileClient) GetX(ctx context.Context, id int64) *PetProfile {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *PetProfileClient) Hooks() []Hook {
+	return c.hooks.PetProfile
+}
+
+// Interceptors returns the client interceptors.
+func (c *PetProfileClient) Interceptors() []Interceptor {
+	return c.inters.PetProfile
+}
+
+func (c *PetProfileClient) mutate(ctx context.Context, m *PetProfileMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&PetProfileCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&PetProfileUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&PetProfileUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&PetProfileDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown PetProfile mutation op: %q", m.Op())
 	}
 }
 
@@ -4369,6 +5724,272 @@ func (c *ProductClient) mutate(ctx context.Context, m *ProductMutation) (Value, 
 	}
 }
 
+// RefundClient is a client for the Refund schema.
+type RefundClient struct {
+	config
+}
+
+// NewRefundClient returns a client for the Refund from the given config.
+func NewRefundClient(c config) *RefundClient {
+	return &RefundClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `refund.Hooks(f(g(h())))`.
+func (c *RefundClient) Use(hooks ...Hook) {
+	c.hooks.Refund = append(c.hooks.Refund, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `refund.Intercept(f(g(h())))`.
+func (c *RefundClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Refund = append(c.inters.Refund, interceptors...)
+}
+
+// Create returns a builder for creating a Refund entity.
+func (c *RefundClient) Create() *RefundCreate {
+	mutation := newRefundMutation(c.config, OpCreate)
+	return &RefundCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Refund entities.
+func (c *RefundClient) CreateBulk(builders ...*RefundCreate) *RefundCreateBulk {
+	return &RefundCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *RefundClient) MapCreateBulk(slice any, setFunc func(*RefundCreate, int)) *RefundCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &RefundCreateBulk{err: fmt.Errorf("calling to RefundClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*RefundCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &RefundCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Refund.
+func (c *RefundClient) Update() *RefundUpdate {
+	mutation := newRefundMutation(c.config, OpUpdate)
+	return &RefundUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *RefundClient) UpdateOne(_m *Refund) *RefundUpdateOne {
+	mutation := newRefundMutation(c.config, OpUpdateOne, withRefund(_m))
+	return &RefundUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *RefundClient) UpdateOneID(id int64) *RefundUpdateOne {
+	mutation := newRefundMutation(c.config, OpUpdateOne, withRefundID(id))
+	return &RefundUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Refund.
+func (c *RefundClient) Delete() *RefundDelete {
+	mutation := newRefundMutation(c.config, OpDelete)
+	return &RefundDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *RefundClient) DeleteOne(_m *Refund) *RefundDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *RefundClient) DeleteOneID(id int64) *RefundDeleteOne {
+	builder := c.Delete().Where(refund.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &RefundDeleteOne{builder}
+}
+
+// Query returns a query builder for Refund.
+func (c *RefundClient) Query() *RefundQuery {
+	return &RefundQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeRefund},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Refund entity by its id.
+func (c *RefundClient) Get(ctx context.Context, id int64) (*Refund, error) {
+	return c.Query().Where(refund.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *RefundClient) GetX(ctx context.Context, id int64) *Refund {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *RefundClient) Hooks() []Hook {
+	return c.hooks.Refund
+}
+
+// Interceptors returns the client interceptors.
+func (c *RefundClient) Interceptors() []Interceptor {
+	return c.inters.Refund
+}
+
+func (c *RefundClient) mutate(ctx context.Context, m *RefundMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&RefundCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&RefundUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&RefundUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&RefundDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Refund mutation op: %q", m.Op())
+	}
+}
+
+// RefundRequestClient is a client for the RefundRequest schema.
+type RefundRequestClient struct {
+	config
+}
+
+// NewRefundRequestClient returns a client for the RefundRequest from the given config.
+func NewRefundRequestClient(c config) *RefundRequestClient {
+	return &RefundRequestClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `refundrequest.Hooks(f(g(h())))`.
+func (c *RefundRequestClient) Use(hooks ...Hook) {
+	c.hooks.RefundRequest = append(c.hooks.RefundRequest, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `refundrequest.Intercept(f(g(h())))`.
+func (c *RefundRequestClient) Intercept(interceptors ...Interceptor) {
+	c.inters.RefundRequest = append(c.inters.RefundRequest, interceptors...)
+}
+
+// Create returns a builder for creating a RefundRequest entity.
+func (c *RefundRequestClient) Create() *RefundRequestCreate {
+	mutation := newRefundRequestMutation(c.config, OpCreate)
+	return &RefundRequestCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of RefundRequest entities.
+func (c *RefundRequestClient) CreateBulk(builders ...*RefundRequestCreate) *RefundRequestCreateBulk {
+	return &RefundRequestCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *RefundRequestClient) MapCreateBulk(slice any, setFunc func(*RefundRequestCreate, int)) *RefundRequestCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &RefundRequestCreateBulk{err: fmt.Errorf("calling to RefundRequestClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*RefundRequestCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &RefundRequestCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for RefundRequest.
+func (c *RefundRequestClient) Update() *RefundRequestUpdate {
+	mutation := newRefundRequestMutation(c.config, OpUpdate)
+	return &RefundRequestUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *RefundRequestClient) UpdateOne(_m *RefundRequest) *RefundRequestUpdateOne {
+	mutation := newRefundRequestMutation(c.config, OpUpdateOne, withRefundRequest(_m))
+	return &RefundRequestUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *RefundRequestClient) UpdateOneID(id int64) *RefundRequestUpdateOne {
+	mutation := newRefundRequestMutation(c.config, OpUpdateOne, withRefundRequestID(id))
+	return &RefundRequestUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for RefundRequest.
+func (c *RefundRequestClient) Delete() *RefundRequestDelete {
+	mutation := newRefundRequestMutation(c.config, OpDelete)
+	return &RefundRequestDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *RefundRequestClient) DeleteOne(_m *RefundRequest) *RefundRequestDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *RefundRequestClient) DeleteOneID(id int64) *RefundRequestDeleteOne {
+	builder := c.Delete().Where(refundrequest.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &RefundRequestDeleteOne{builder}
+}
+
+// Query returns a query builder for RefundRequest.
+func (c *RefundRequestClient) Query() *RefundRequestQuery {
+	return &RefundRequestQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeRefundRequest},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a RefundRequest entity by its id.
+func (c *RefundRequestClient) Get(ctx context.Context, id int64) (*RefundRequest, error) {
+	return c.Query().Where(refundrequest.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *RefundRequestClient) GetX(ctx context.Context, id int64) *RefundRequest {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *RefundRequestClient) Hooks() []Hook {
+	return c.hooks.RefundRequest
+}
+
+// Interceptors returns the client interceptors.
+func (c *RefundRequestClient) Interceptors() []Interceptor {
+	return c.inters.RefundRequest
+}
+
+func (c *RefundRequestClient) mutate(ctx context.Context, m *RefundRequestMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&RefundRequestCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&RefundRequestUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&RefundRequestUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&RefundRequestDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown RefundRequest mutation op: %q", m.Op())
+	}
+}
+
 // ReviewClient is a client for the Review schema.
 type ReviewClient struct {
 	config
@@ -4632,6 +6253,538 @@ func (c *RoleClient) mutate(ctx context.Context, m *RoleMutation) (Value, error)
 		return (&RoleDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown Role mutation op: %q", m.Op())
+	}
+}
+
+// RotaClient is a client for the Rota schema.
+type RotaClient struct {
+	config
+}
+
+// NewRotaClient returns a client for the Rota from the given config.
+func NewRotaClient(c config) *RotaClient {
+	return &RotaClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `rota.Hooks(f(g(h())))`.
+func (c *RotaClient) Use(hooks ...Hook) {
+	c.hooks.Rota = append(c.hooks.Rota, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `rota.Intercept(f(g(h())))`.
+func (c *RotaClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Rota = append(c.inters.Rota, interceptors...)
+}
+
+// Create returns a builder for creating a Rota entity.
+func (c *RotaClient) Create() *RotaCreate {
+	mutation := newRotaMutation(c.config, OpCreate)
+	return &RotaCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Rota entities.
+func (c *RotaClient) CreateBulk(builders ...*RotaCreate) *RotaCreateBulk {
+	return &RotaCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *RotaClient) MapCreateBulk(slice any, setFunc func(*RotaCreate, int)) *RotaCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &RotaCreateBulk{err: fmt.Errorf("calling to RotaClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*RotaCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &RotaCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Rota.
+func (c *RotaClient) Update() *RotaUpdate {
+	mutation := newRotaMutation(c.config, OpUpdate)
+	return &RotaUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *RotaClient) UpdateOne(_m *Rota) *RotaUpdateOne {
+	mutation := newRotaMutation(c.config, OpUpdateOne, withRota(_m))
+	return &RotaUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *RotaClient) UpdateOneID(id int64) *RotaUpdateOne {
+	mutation := newRotaMutation(c.config, OpUpdateOne, withRotaID(id))
+	return &RotaUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Rota.
+func (c *RotaClient) Delete() *RotaDelete {
+	mutation := newRotaMutation(c.config, OpDelete)
+	return &RotaDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *RotaClient) DeleteOne(_m *Rota) *RotaDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *RotaClient) DeleteOneID(id int64) *RotaDeleteOne {
+	builder := c.Delete().Where(rota.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &RotaDeleteOne{builder}
+}
+
+// Query returns a query builder for Rota.
+func (c *RotaClient) Query() *RotaQuery {
+	return &RotaQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeRota},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Rota entity by its id.
+func (c *RotaClient) Get(ctx context.Context, id int64) (*Rota, error) {
+	return c.Query().Where(rota.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *RotaClient) GetX(ctx context.Context, id int64) *Rota {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *RotaClient) Hooks() []Hook {
+	return c.hooks.Rota
+}
+
+// Interceptors returns the client interceptors.
+func (c *RotaClient) Interceptors() []Interceptor {
+	return c.inters.Rota
+}
+
+func (c *RotaClient) mutate(ctx context.Context, m *RotaMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&RotaCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&RotaUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&RotaUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&RotaDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Rota mutation op: %q", m.Op())
+	}
+}
+
+// SandboxEntryClient is a client for the SandboxEntry schema.
+type SandboxEntryClient struct {
+	config
+}
+
+// NewSandboxEntryClient returns a client for the SandboxEntry from the given config.
+func NewSandboxEntryClient(c config) *SandboxEntryClient {
+	return &SandboxEntryClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `sandboxentry.Hooks(f(g(h())))`.
+func (c *SandboxEntryClient) Use(hooks ...Hook) {
+	c.hooks.SandboxEntry = append(c.hooks.SandboxEntry, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `sandboxentry.Intercept(f(g(h())))`.
+func (c *SandboxEntryClient) Intercept(interceptors ...Interceptor) {
+	c.inters.SandboxEntry = append(c.inters.SandboxEntry, interceptors...)
+}
+
+// Create returns a builder for creating a SandboxEntry entity.
+func (c *SandboxEntryClient) Create() *SandboxEntryCreate {
+	mutation := newSandboxEntryMutation(c.config, OpCreate)
+	return &SandboxEntryCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of SandboxEntry entities.
+func (c *SandboxEntryClient) CreateBulk(builders ...*SandboxEntryCreate) *SandboxEntryCreateBulk {
+	return &SandboxEntryCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *SandboxEntryClient) MapCreateBulk(slice any, setFunc func(*SandboxEntryCreate, int)) *SandboxEntryCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &SandboxEntryCreateBulk{err: fmt.Errorf("calling to SandboxEntryClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*SandboxEntryCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &SandboxEntryCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for SandboxEntry.
+func (c *SandboxEntryClient) Update() *SandboxEntryUpdate {
+	mutation := newSandboxEntryMutation(c.config, OpUpdate)
+	return &SandboxEntryUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *SandboxEntryClient) UpdateOne(_m *SandboxEntry) *SandboxEntryUpdateOne {
+	mutation := newSandboxEntryMutation(c.config, OpUpdateOne, withSandboxEntry(_m))
+	return &SandboxEntryUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *SandboxEntryClient) UpdateOneID(id int64) *SandboxEntryUpdateOne {
+	mutation := newSandboxEntryMutation(c.config, OpUpdateOne, withSandboxEntryID(id))
+	return &SandboxEntryUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for SandboxEntry.
+func (c *SandboxEntryClient) Delete() *SandboxEntryDelete {
+	mutation := newSandboxEntryMutation(c.config, OpDelete)
+	return &SandboxEntryDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *SandboxEntryClient) DeleteOne(_m *SandboxEntry) *SandboxEntryDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *SandboxEntryClient) DeleteOneID(id int64) *SandboxEntryDeleteOne {
+	builder := c.Delete().Where(sandboxentry.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &SandboxEntryDeleteOne{builder}
+}
+
+// Query returns a query builder for SandboxEntry.
+func (c *SandboxEntryClient) Query() *SandboxEntryQuery {
+	return &SandboxEntryQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeSandboxEntry},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a SandboxEntry entity by its id.
+func (c *SandboxEntryClient) Get(ctx context.Context, id int64) (*SandboxEntry, error) {
+	return c.Query().Where(sandboxentry.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *SandboxEntryClient) GetX(ctx context.Context, id int64) *SandboxEntry {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *SandboxEntryClient) Hooks() []Hook {
+	return c.hooks.SandboxEntry
+}
+
+// Interceptors returns the client interceptors.
+func (c *SandboxEntryClient) Interceptors() []Interceptor {
+	return c.inters.SandboxEntry
+}
+
+func (c *SandboxEntryClient) mutate(ctx context.Context, m *SandboxEntryMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&SandboxEntryCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&SandboxEntryUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&SandboxEntryUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&SandboxEntryDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown SandboxEntry mutation op: %q", m.Op())
+	}
+}
+
+// SearchMarkClient is a client for the SearchMark schema.
+type SearchMarkClient struct {
+	config
+}
+
+// NewSearchMarkClient returns a client for the SearchMark from the given config.
+func NewSearchMarkClient(c config) *SearchMarkClient {
+	return &SearchMarkClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `searchmark.Hooks(f(g(h())))`.
+func (c *SearchMarkClient) Use(hooks ...Hook) {
+	c.hooks.SearchMark = append(c.hooks.SearchMark, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `searchmark.Intercept(f(g(h())))`.
+func (c *SearchMarkClient) Intercept(interceptors ...Interceptor) {
+	c.inters.SearchMark = append(c.inters.SearchMark, interceptors...)
+}
+
+// Create returns a builder for creating a SearchMark entity.
+func (c *SearchMarkClient) Create() *SearchMarkCreate {
+	mutation := newSearchMarkMutation(c.config, OpCreate)
+	return &SearchMarkCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of SearchMark entities.
+func (c *SearchMarkClient) CreateBulk(builders ...*SearchMarkCreate) *SearchMarkCreateBulk {
+	return &SearchMarkCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *SearchMarkClient) MapCreateBulk(slice any, setFunc func(*SearchMarkCreate, int)) *SearchMarkCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &SearchMarkCreateBulk{err: fmt.Errorf("calling to SearchMarkClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*SearchMarkCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &SearchMarkCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for SearchMark.
+func (c *SearchMarkClient) Update() *SearchMarkUpdate {
+	mutation := newSearchMarkMutation(c.config, OpUpdate)
+	return &SearchMarkUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *SearchMarkClient) UpdateOne(_m *SearchMark) *SearchMarkUpdateOne {
+	mutation := newSearchMarkMutation(c.config, OpUpdateOne, withSearchMark(_m))
+	return &SearchMarkUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *SearchMarkClient) UpdateOneID(id int64) *SearchMarkUpdateOne {
+	mutation := newSearchMarkMutation(c.config, OpUpdateOne, withSearchMarkID(id))
+	return &SearchMarkUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for SearchMark.
+func (c *SearchMarkClient) Delete() *SearchMarkDelete {
+	mutation := newSearchMarkMutation(c.config, OpDelete)
+	return &SearchMarkDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *SearchMarkClient) DeleteOne(_m *SearchMark) *SearchMarkDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *SearchMarkClient) DeleteOneID(id int64) *SearchMarkDeleteOne {
+	builder := c.Delete().Where(searchmark.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &SearchMarkDeleteOne{builder}
+}
+
+// Query returns a query builder for SearchMark.
+func (c *SearchMarkClient) Query() *SearchMarkQuery {
+	return &SearchMarkQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeSearchMark},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a SearchMark entity by its id.
+func (c *SearchMarkClient) Get(ctx context.Context, id int64) (*SearchMark, error) {
+	return c.Query().Where(searchmark.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *SearchMarkClient) GetX(ctx context.Context, id int64) *SearchMark {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *SearchMarkClient) Hooks() []Hook {
+	return c.hooks.SearchMark
+}
+
+// Interceptors returns the client interceptors.
+func (c *SearchMarkClient) Interceptors() []Interceptor {
+	return c.inters.SearchMark
+}
+
+func (c *SearchMarkClient) mutate(ctx context.Context, m *SearchMarkMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&SearchMarkCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&SearchMarkUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&SearchMarkUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&SearchMarkDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown SearchMark mutation op: %q", m.Op())
+	}
+}
+
+// ServiceClient is a client for the Service schema.
+type ServiceClient struct {
+	config
+}
+
+// NewServiceClient returns a client for the Service from the given config.
+func NewServiceClient(c config) *ServiceClient {
+	return &ServiceClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `service.Hooks(f(g(h())))`.
+func (c *ServiceClient) Use(hooks ...Hook) {
+	c.hooks.Service = append(c.hooks.Service, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `service.Intercept(f(g(h())))`.
+func (c *ServiceClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Service = append(c.inters.Service, interceptors...)
+}
+
+// Create returns a builder for creating a Service entity.
+func (c *ServiceClient) Create() *ServiceCreate {
+	mutation := newServiceMutation(c.config, OpCreate)
+	return &ServiceCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Service entities.
+func (c *ServiceClient) CreateBulk(builders ...*ServiceCreate) *ServiceCreateBulk {
+	return &ServiceCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *ServiceClient) MapCreateBulk(slice any, setFunc func(*ServiceCreate, int)) *ServiceCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &ServiceCreateBulk{err: fmt.Errorf("calling to ServiceClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*ServiceCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &ServiceCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Service.
+func (c *ServiceClient) Update() *ServiceUpdate {
+	mutation := newServiceMutation(c.config, OpUpdate)
+	return &ServiceUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *ServiceClient) UpdateOne(_m *Service) *ServiceUpdateOne {
+	mutation := newServiceMutation(c.config, OpUpdateOne, withService(_m))
+	return &ServiceUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *ServiceClient) UpdateOneID(id int64) *ServiceUpdateOne {
+	mutation := newServiceMutation(c.config, OpUpdateOne, withServiceID(id))
+	return &ServiceUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Service.
+func (c *ServiceClient) Delete() *ServiceDelete {
+	mutation := newServiceMutation(c.config, OpDelete)
+	return &ServiceDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *ServiceClient) DeleteOne(_m *Service) *ServiceDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *ServiceClient) DeleteOneID(id int64) *ServiceDeleteOne {
+	builder := c.Delete().Where(service.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &ServiceDeleteOne{builder}
+}
+
+// Query returns a query builder for Service.
+func (c *ServiceClient) Query() *ServiceQuery {
+	return &ServiceQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeService},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Service entity by its id.
+func (c *ServiceClient) Get(ctx context.Context, id int64) (*Service, error) {
+	return c.Query().Where(service.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *ServiceClient) GetX(ctx context.Context, id int64) *Service {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *ServiceClient) Hooks() []Hook {
+	return c.hooks.Service
+}
+
+// Interceptors returns the client interceptors.
+func (c *ServiceClient) Interceptors() []Interceptor {
+	return c.inters.Service
+}
+
+func (c *ServiceClient) mutate(ctx context.Context, m *ServiceMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&ServiceCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&ServiceUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&ServiceUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&ServiceDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Service mutation op: %q", m.Op())
 	}
 }
 
@@ -5031,6 +7184,538 @@ func (c *StoreClient) mutate(ctx context.Context, m *StoreMutation) (Value, erro
 		return (&StoreDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown Store mutation op: %q", m.Op())
+	}
+}
+
+// TotalClient is a client for the Total schema.
+type TotalClient struct {
+	config
+}
+
+// NewTotalClient returns a client for the Total from the given config.
+func NewTotalClient(c config) *TotalClient {
+	return &TotalClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `total.Hooks(f(g(h())))`.
+func (c *TotalClient) Use(hooks ...Hook) {
+	c.hooks.Total = append(c.hooks.Total, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `total.Intercept(f(g(h())))`.
+func (c *TotalClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Total = append(c.inters.Total, interceptors...)
+}
+
+// Create returns a builder for creating a Total entity.
+func (c *TotalClient) Create() *TotalCreate {
+	mutation := newTotalMutation(c.config, OpCreate)
+	return &TotalCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Total entities.
+func (c *TotalClient) CreateBulk(builders ...*TotalCreate) *TotalCreateBulk {
+	return &TotalCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *TotalClient) MapCreateBulk(slice any, setFunc func(*TotalCreate, int)) *TotalCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &TotalCreateBulk{err: fmt.Errorf("calling to TotalClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*TotalCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &TotalCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Total.
+func (c *TotalClient) Update() *TotalUpdate {
+	mutation := newTotalMutation(c.config, OpUpdate)
+	return &TotalUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *TotalClient) UpdateOne(_m *Total) *TotalUpdateOne {
+	mutation := newTotalMutation(c.config, OpUpdateOne, withTotal(_m))
+	return &TotalUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *TotalClient) UpdateOneID(id int64) *TotalUpdateOne {
+	mutation := newTotalMutation(c.config, OpUpdateOne, withTotalID(id))
+	return &TotalUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Total.
+func (c *TotalClient) Delete() *TotalDelete {
+	mutation := newTotalMutation(c.config, OpDelete)
+	return &TotalDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *TotalClient) DeleteOne(_m *Total) *TotalDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *TotalClient) DeleteOneID(id int64) *TotalDeleteOne {
+	builder := c.Delete().Where(total.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &TotalDeleteOne{builder}
+}
+
+// Query returns a query builder for Total.
+func (c *TotalClient) Query() *TotalQuery {
+	return &TotalQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeTotal},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Total entity by its id.
+func (c *TotalClient) Get(ctx context.Context, id int64) (*Total, error) {
+	return c.Query().Where(total.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *TotalClient) GetX(ctx context.Context, id int64) *Total {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *TotalClient) Hooks() []Hook {
+	return c.hooks.Total
+}
+
+// Interceptors returns the client interceptors.
+func (c *TotalClient) Interceptors() []Interceptor {
+	return c.inters.Total
+}
+
+func (c *TotalClient) mutate(ctx context.Context, m *TotalMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&TotalCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&TotalUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&TotalUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&TotalDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Total mutation op: %q", m.Op())
+	}
+}
+
+// TransferClient is a client for the Transfer schema.
+type TransferClient struct {
+	config
+}
+
+// NewTransferClient returns a client for the Transfer from the given config.
+func NewTransferClient(c config) *TransferClient {
+	return &TransferClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `transfer.Hooks(f(g(h())))`.
+func (c *TransferClient) Use(hooks ...Hook) {
+	c.hooks.Transfer = append(c.hooks.Transfer, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `transfer.Intercept(f(g(h())))`.
+func (c *TransferClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Transfer = append(c.inters.Transfer, interceptors...)
+}
+
+// Create returns a builder for creating a Transfer entity.
+func (c *TransferClient) Create() *TransferCreate {
+	mutation := newTransferMutation(c.config, OpCreate)
+	return &TransferCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Transfer entities.
+func (c *TransferClient) CreateBulk(builders ...*TransferCreate) *TransferCreateBulk {
+	return &TransferCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *TransferClient) MapCreateBulk(slice any, setFunc func(*TransferCreate, int)) *TransferCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &TransferCreateBulk{err: fmt.Errorf("calling to TransferClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*TransferCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &TransferCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Transfer.
+func (c *TransferClient) Update() *TransferUpdate {
+	mutation := newTransferMutation(c.config, OpUpdate)
+	return &TransferUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *TransferClient) UpdateOne(_m *Transfer) *TransferUpdateOne {
+	mutation := newTransferMutation(c.config, OpUpdateOne, withTransfer(_m))
+	return &TransferUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *TransferClient) UpdateOneID(id int64) *TransferUpdateOne {
+	mutation := newTransferMutation(c.config, OpUpdateOne, withTransferID(id))
+	return &TransferUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Transfer.
+func (c *TransferClient) Delete() *TransferDelete {
+	mutation := newTransferMutation(c.config, OpDelete)
+	return &TransferDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *TransferClient) DeleteOne(_m *Transfer) *TransferDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *TransferClient) DeleteOneID(id int64) *TransferDeleteOne {
+	builder := c.Delete().Where(transfer.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &TransferDeleteOne{builder}
+}
+
+// Query returns a query builder for Transfer.
+func (c *TransferClient) Query() *TransferQuery {
+	return &TransferQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeTransfer},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Transfer entity by its id.
+func (c *TransferClient) Get(ctx context.Context, id int64) (*Transfer, error) {
+	return c.Query().Where(transfer.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *TransferClient) GetX(ctx context.Context, id int64) *Transfer {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *TransferClient) Hooks() []Hook {
+	return c.hooks.Transfer
+}
+
+// Interceptors returns the client interceptors.
+func (c *TransferClient) Interceptors() []Interceptor {
+	return c.inters.Transfer
+}
+
+func (c *TransferClient) mutate(ctx context.Context, m *TransferMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&TransferCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&TransferUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&TransferUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&TransferDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Transfer mutation op: %q", m.Op())
+	}
+}
+
+// TransferChunkClient is a client for the TransferChunk schema.
+type TransferChunkClient struct {
+	config
+}
+
+// NewTransferChunkClient returns a client for the TransferChunk from the given config.
+func NewTransferChunkClient(c config) *TransferChunkClient {
+	return &TransferChunkClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `transferchunk.Hooks(f(g(h())))`.
+func (c *TransferChunkClient) Use(hooks ...Hook) {
+	c.hooks.TransferChunk = append(c.hooks.TransferChunk, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `transferchunk.Intercept(f(g(h())))`.
+func (c *TransferChunkClient) Intercept(interceptors ...Interceptor) {
+	c.inters.TransferChunk = append(c.inters.TransferChunk, interceptors...)
+}
+
+// Create returns a builder for creating a TransferChunk entity.
+func (c *TransferChunkClient) Create() *TransferChunkCreate {
+	mutation := newTransferChunkMutation(c.config, OpCreate)
+	return &TransferChunkCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of TransferChunk entities.
+func (c *TransferChunkClient) CreateBulk(builders ...*TransferChunkCreate) *TransferChunkCreateBulk {
+	return &TransferChunkCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *TransferChunkClient) MapCreateBulk(slice any, setFunc func(*TransferChunkCreate, int)) *TransferChunkCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &TransferChunkCreateBulk{err: fmt.Errorf("calling to TransferChunkClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*TransferChunkCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &TransferChunkCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for TransferChunk.
+func (c *TransferChunkClient) Update() *TransferChunkUpdate {
+	mutation := newTransferChunkMutation(c.config, OpUpdate)
+	return &TransferChunkUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *TransferChunkClient) UpdateOne(_m *TransferChunk) *TransferChunkUpdateOne {
+	mutation := newTransferChunkMutation(c.config, OpUpdateOne, withTransferChunk(_m))
+	return &TransferChunkUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *TransferChunkClient) UpdateOneID(id int64) *TransferChunkUpdateOne {
+	mutation := newTransferChunkMutation(c.config, OpUpdateOne, withTransferChunkID(id))
+	return &TransferChunkUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for TransferChunk.
+func (c *TransferChunkClient) Delete() *TransferChunkDelete {
+	mutation := newTransferChunkMutation(c.config, OpDelete)
+	return &TransferChunkDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *TransferChunkClient) DeleteOne(_m *TransferChunk) *TransferChunkDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *TransferChunkClient) DeleteOneID(id int64) *TransferChunkDeleteOne {
+	builder := c.Delete().Where(transferchunk.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &TransferChunkDeleteOne{builder}
+}
+
+// Query returns a query builder for TransferChunk.
+func (c *TransferChunkClient) Query() *TransferChunkQuery {
+	return &TransferChunkQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeTransferChunk},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a TransferChunk entity by its id.
+func (c *TransferChunkClient) Get(ctx context.Context, id int64) (*TransferChunk, error) {
+	return c.Query().Where(transferchunk.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *TransferChunkClient) GetX(ctx context.Context, id int64) *TransferChunk {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *TransferChunkClient) Hooks() []Hook {
+	return c.hooks.TransferChunk
+}
+
+// Interceptors returns the client interceptors.
+func (c *TransferChunkClient) Interceptors() []Interceptor {
+	return c.inters.TransferChunk
+}
+
+func (c *TransferChunkClient) mutate(ctx context.Context, m *TransferChunkMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&TransferChunkCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&TransferChunkUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&TransferChunkUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&TransferChunkDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown TransferChunk mutation op: %q", m.Op())
+	}
+}
+
+// UnfoldedClient is a client for the Unfolded schema.
+type UnfoldedClient struct {
+	config
+}
+
+// NewUnfoldedClient returns a client for the Unfolded from the given config.
+func NewUnfoldedClient(c config) *UnfoldedClient {
+	return &UnfoldedClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `unfolded.Hooks(f(g(h())))`.
+func (c *UnfoldedClient) Use(hooks ...Hook) {
+	c.hooks.Unfolded = append(c.hooks.Unfolded, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `unfolded.Intercept(f(g(h())))`.
+func (c *UnfoldedClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Unfolded = append(c.inters.Unfolded, interceptors...)
+}
+
+// Create returns a builder for creating a Unfolded entity.
+func (c *UnfoldedClient) Create() *UnfoldedCreate {
+	mutation := newUnfoldedMutation(c.config, OpCreate)
+	return &UnfoldedCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Unfolded entities.
+func (c *UnfoldedClient) CreateBulk(builders ...*UnfoldedCreate) *UnfoldedCreateBulk {
+	return &UnfoldedCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *UnfoldedClient) MapCreateBulk(slice any, setFunc func(*UnfoldedCreate, int)) *UnfoldedCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &UnfoldedCreateBulk{err: fmt.Errorf("calling to UnfoldedClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*UnfoldedCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &UnfoldedCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Unfolded.
+func (c *UnfoldedClient) Update() *UnfoldedUpdate {
+	mutation := newUnfoldedMutation(c.config, OpUpdate)
+	return &UnfoldedUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *UnfoldedClient) UpdateOne(_m *Unfolded) *UnfoldedUpdateOne {
+	mutation := newUnfoldedMutation(c.config, OpUpdateOne, withUnfolded(_m))
+	return &UnfoldedUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *UnfoldedClient) UpdateOneID(id int64) *UnfoldedUpdateOne {
+	mutation := newUnfoldedMutation(c.config, OpUpdateOne, withUnfoldedID(id))
+	return &UnfoldedUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Unfolded.
+func (c *UnfoldedClient) Delete() *UnfoldedDelete {
+	mutation := newUnfoldedMutation(c.config, OpDelete)
+	return &UnfoldedDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *UnfoldedClient) DeleteOne(_m *Unfolded) *UnfoldedDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *UnfoldedClient) DeleteOneID(id int64) *UnfoldedDeleteOne {
+	builder := c.Delete().Where(unfolded.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &UnfoldedDeleteOne{builder}
+}
+
+// Query returns a query builder for Unfolded.
+func (c *UnfoldedClient) Query() *UnfoldedQuery {
+	return &UnfoldedQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeUnfolded},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Unfolded entity by its id.
+func (c *UnfoldedClient) Get(ctx context.Context, id int64) (*Unfolded, error) {
+	return c.Query().Where(unfolded.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *UnfoldedClient) GetX(ctx context.Context, id int64) *Unfolded {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *UnfoldedClient) Hooks() []Hook {
+	return c.hooks.Unfolded
+}
+
+// Interceptors returns the client interceptors.
+func (c *UnfoldedClient) Interceptors() []Interceptor {
+	return c.inters.Unfolded
+}
+
+func (c *UnfoldedClient) mutate(ctx context.Context, m *UnfoldedMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&UnfoldedCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&UnfoldedUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&UnfoldedUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&UnfoldedDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Unfolded mutation op: %q", m.Op())
 	}
 }
 
@@ -5569,18 +8254,24 @@ func (c *WordClient) mutate(ctx context.Context, m *WordMutation) (Value, error)
 // hooks and interceptors per client, for fast access.
 type (
 	hooks struct {
-		Announcement, AuditEntry, Block, Category, Comment, Conversation, Counter,
-		Delivery, Device, Dispute, Favourite, Feedback, IdempotencyKey, Inbox,
-		Installation, Job, Like, Message, Node, Notification, Order, OrderLine,
-		Payment, Pet, PhoneCode, Picture, Post, Posting, Product, Review, Role,
-		Session, StockMovement, Store, User, Variant, Wallet, Word []ent.Hook
+		Address, Adoption, Announcement, Appointment, AuditEntry, Block, CartItem,
+		Category, Comment, Conversation, Counter, Delivery, Device, Dispute, Favourite,
+		Feedback, FlashBuyer, FlashSale, IdempotencyKey, Inbox, Installation,
+		ItemTotal, Job, Like, Message, Node, Notification, Order, OrderLine, Payment,
+		Payout, Pet, PetProfile, PhoneCode, Picture, Post, Posting, Product, Refund,
+		RefundRequest, Review, Role, Rota, SandboxEntry, SearchMark, Service, Session,
+		StockMovement, Store, Total, Transfer, TransferChunk, Unfolded, User, Variant,
+		Wallet, Word []ent.Hook
 	}
 	inters struct {
-		Announcement, AuditEntry, Block, Category, Comment, Conversation, Counter,
-		Delivery, Device, Dispute, Favourite, Feedback, IdempotencyKey, Inbox,
-		Installation, Job, Like, Message, Node, Notification, Order, OrderLine,
-		Payment, Pet, PhoneCode, Picture, Post, Posting, Product, Review, Role,
-		Session, StockMovement, Store, User, Variant, Wallet, Word []ent.Interceptor
+		Address, Adoption, Announcement, Appointment, AuditEntry, Block, CartItem,
+		Category, Comment, Conversation, Counter, Delivery, Device, Dispute, Favourite,
+		Feedback, FlashBuyer, FlashSale, IdempotencyKey, Inbox, Installation,
+		ItemTotal, Job, Like, Message, Node, Notification, Order, OrderLine, Payment,
+		Payout, Pet, PetProfile, PhoneCode, Picture, Post, Posting, Product, Refund,
+		RefundRequest, Review, Role, Rota, SandboxEntry, SearchMark, Service, Session,
+		StockMovement, Store, Total, Transfer, TransferChunk, Unfolded, User, Variant,
+		Wallet, Word []ent.Interceptor
 	}
 )
 

@@ -12,9 +12,13 @@ import (
 	"entgo.io/ent"
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
+	"github.com/pet-home/pethome/ent/address"
+	"github.com/pet-home/pethome/ent/adoption"
 	"github.com/pet-home/pethome/ent/announcement"
+	"github.com/pet-home/pethome/ent/appointment"
 	"github.com/pet-home/pethome/ent/auditentry"
 	"github.com/pet-home/pethome/ent/block"
+	"github.com/pet-home/pethome/ent/cartitem"
 	"github.com/pet-home/pethome/ent/category"
 	"github.com/pet-home/pethome/ent/comment"
 	"github.com/pet-home/pethome/ent/conversation"
@@ -24,9 +28,12 @@ import (
 	"github.com/pet-home/pethome/ent/dispute"
 	"github.com/pet-home/pethome/ent/favourite"
 	"github.com/pet-home/pethome/ent/feedback"
+	"github.com/pet-home/pethome/ent/flashbuyer"
+	"github.com/pet-home/pethome/ent/flashsale"
 	"github.com/pet-home/pethome/ent/idempotencykey"
 	"github.com/pet-home/pethome/ent/inbox"
 	"github.com/pet-home/pethome/ent/installation"
+	"github.com/pet-home/pethome/ent/itemtotal"
 	"github.com/pet-home/pethome/ent/job"
 	"github.com/pet-home/pethome/ent/like"
 	"github.com/pet-home/pethome/ent/message"
@@ -35,17 +42,29 @@ import (
 	"github.com/pet-home/pethome/ent/order"
 	"github.com/pet-home/pethome/ent/orderline"
 	"github.com/pet-home/pethome/ent/payment"
+	"github.com/pet-home/pethome/ent/payout"
 	"github.com/pet-home/pethome/ent/pet"
+	"github.com/pet-home/pethome/ent/petprofile"
 	"github.com/pet-home/pethome/ent/phonecode"
 	"github.com/pet-home/pethome/ent/picture"
 	"github.com/pet-home/pethome/ent/post"
 	"github.com/pet-home/pethome/ent/posting"
 	"github.com/pet-home/pethome/ent/product"
+	"github.com/pet-home/pethome/ent/refund"
+	"github.com/pet-home/pethome/ent/refundrequest"
 	"github.com/pet-home/pethome/ent/review"
 	"github.com/pet-home/pethome/ent/role"
+	"github.com/pet-home/pethome/ent/rota"
+	"github.com/pet-home/pethome/ent/sandboxentry"
+	"github.com/pet-home/pethome/ent/searchmark"
+	"github.com/pet-home/pethome/ent/service"
 	"github.com/pet-home/pethome/ent/session"
 	"github.com/pet-home/pethome/ent/stockmovement"
 	"github.com/pet-home/pethome/ent/store"
+	"github.com/pet-home/pethome/ent/total"
+	"github.com/pet-home/pethome/ent/transfer"
+	"github.com/pet-home/pethome/ent/transferchunk"
+	"github.com/pet-home/pethome/ent/unfolded"
 	"github.com/pet-home/pethome/ent/user"
 	"github.com/pet-home/pethome/ent/variant"
 	"github.com/pet-home/pethome/ent/wallet"
@@ -110,9 +129,13 @@ var (
 func checkColumn(t, c string) error {
 	initCheck.Do(func() {
 		columnCheck = sql.NewColumnCheck(map[string]func(string) bool{
+			address.Table:        address.ValidColumn,
+			adoption.Table:       adoption.ValidColumn,
 			announcement.Table:   announcement.ValidColumn,
+			appointment.Table:    appointment.ValidColumn,
 			auditentry.Table:     auditentry.ValidColumn,
 			block.Table:          block.ValidColumn,
+			cartitem.Table:       cartitem.ValidColumn,
 			category.Table:       category.ValidColumn,
 			comment.Table:        comment.ValidColumn,
 			conversation.Table:   conversation.ValidColumn,
@@ -122,9 +145,12 @@ func checkColumn(t, c string) error {
 			dispute.Table:        dispute.ValidColumn,
 			favourite.Table:      favourite.ValidColumn,
 			feedback.Table:       feedback.ValidColumn,
+			flashbuyer.Table:     flashbuyer.ValidColumn,
+			flashsale.Table:      flashsale.ValidColumn,
 			idempotencykey.Table: idempotencykey.ValidColumn,
 			inbox.Table:          inbox.ValidColumn,
 			installation.Table:   installation.ValidColumn,
+			itemtotal.Table:      itemtotal.ValidColumn,
 			job.Table:            job.ValidColumn,
 			like.Table:           like.ValidColumn,
 			message.Table:        message.ValidColumn,
@@ -133,17 +159,29 @@ func checkColumn(t, c string) error {
 			order.Table:          order.ValidColumn,
 			orderline.Table:      orderline.ValidColumn,
 			payment.Table:        payment.ValidColumn,
+			payout.Table:         payout.ValidColumn,
 			pet.Table:            pet.ValidColumn,
+			petprofile.Table:     petprofile.ValidColumn,
 			phonecode.Table:      phonecode.ValidColumn,
 			picture.Table:        picture.ValidColumn,
 			post.Table:           post.ValidColumn,
 			posting.Table:        posting.ValidColumn,
 			product.Table:        product.ValidColumn,
+			refund.Table:         refund.ValidColumn,
+			refundrequest.Table:  refundrequest.ValidColumn,
 			review.Table:         review.ValidColumn,
 			role.Table:           role.ValidColumn,
+			rota.Table:           rota.ValidColumn,
+			sandboxentry.Table:   sandboxentry.ValidColumn,
+			searchmark.Table:     searchmark.ValidColumn,
+			service.Table:        service.ValidColumn,
 			session.Table:        session.ValidColumn,
 			stockmovement.Table:  stockmovement.ValidColumn,
 			store.Table:          store.ValidColumn,
+			total.Table:          total.ValidColumn,
+			transfer.Table:       transfer.ValidColumn,
+			transferchunk.Table:  transferchunk.ValidColumn,
+			unfolded.Table:       unfolded.ValidColumn,
 			user.Table:           user.ValidColumn,
 			variant.Table:        variant.ValidColumn,
 			wallet.Table:         wallet.ValidColumn,

@@ -20,6 +20,8 @@ type Installation struct {
 	Name string `json:"name,omitempty"`
 	// Demo holds the value of the "demo" field.
 	Demo *bool `json:"demo,omitempty"`
+	// Held holds the value of the "held" field.
+	Held bool `json:"held,omitempty"`
 	// Secret holds the value of the "secret" field.
 	Secret       []byte `json:"secret,omitempty"`
 	selectValues sql.SelectValues
@@ -32,7 +34,7 @@ func (*Installation) scanValues(columns []string) ([]any, error) {
 		switch columns[i] {
 		case installation.FieldSecret:
 			values[i] = new([]byte)
-		case installation.FieldDemo:
+		case installation.FieldDemo, installation.FieldHeld:
 			values[i] = new(sql.NullBool)
 		case installation.FieldID:
 			values[i] = new(sql.NullInt64)
@@ -71,6 +73,12 @@ func (_m *Installation) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.Demo = new(bool)
 				*_m.Demo = value.Bool
+			}
+		case installation.FieldHeld:
+			if value, ok := values[i].(*sql.NullBool); !ok {
+				return fmt.Errorf("unexpected type %T for field held", values[i])
+			} else if value.Valid {
+				_m.Held = value.Bool
 			}
 		case installation.FieldSecret:
 			if value, ok := values[i].(*[]byte); !ok {
@@ -121,6 +129,9 @@ func (_m *Installation) String() string {
 		builder.WriteString("demo=")
 		builder.WriteString(fmt.Sprintf("%v", *v))
 	}
+	builder.WriteString(", ")
+	builder.WriteString("held=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Held))
 	builder.WriteString(", ")
 	builder.WriteString("secret=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Secret))

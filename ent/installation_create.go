@@ -47,6 +47,20 @@ func (_c *InstallationCreate) SetNillableDemo(v *bool) *InstallationCreate {
 	return _c
 }
 
+// SetHeld sets the "held" field.
+func (_c *InstallationCreate) SetHeld(v bool) *InstallationCreate {
+	_c.mutation.SetHeld(v)
+	return _c
+}
+
+// SetNillableHeld sets the "held" field if the given value is not nil.
+func (_c *InstallationCreate) SetNillableHeld(v *bool) *InstallationCreate {
+	if v != nil {
+		_c.SetHeld(*v)
+	}
+	return _c
+}
+
 // SetSecret sets the "secret" field.
 func (_c *InstallationCreate) SetSecret(v []byte) *InstallationCreate {
 	_c.mutation.SetSecret(v)
@@ -98,12 +112,19 @@ func (_c *InstallationCreate) defaults() {
 		v := installation.DefaultName
 		_c.mutation.SetName(v)
 	}
+	if _, ok := _c.mutation.Held(); !ok {
+		v := installation.DefaultHeld
+		_c.mutation.SetHeld(v)
+	}
 }
 
 // check runs all checks and user-defined validators on the builder.
 func (_c *InstallationCreate) check() error {
 	if _, ok := _c.mutation.Name(); !ok {
 		return &ValidationError{Name: "name", err: errors.New(`ent: missing required field "Installation.name"`)}
+	}
+	if _, ok := _c.mutation.Held(); !ok {
+		return &ValidationError{Name: "held", err: errors.New(`ent: missing required field "Installation.held"`)}
 	}
 	if _, ok := _c.mutation.Secret(); !ok {
 		return &ValidationError{Name: "secret", err: errors.New(`ent: missing required field "Installation.secret"`)}
@@ -147,6 +168,10 @@ func (_c *InstallationCreate) createSpec() (*Installation, *sqlgraph.CreateSpec)
 	if value, ok := _c.mutation.Demo(); ok {
 		_spec.SetField(installation.FieldDemo, field.TypeBool, value)
 		_node.Demo = &value
+	}
+	if value, ok := _c.mutation.Held(); ok {
+		_spec.SetField(installation.FieldHeld, field.TypeBool, value)
+		_node.Held = value
 	}
 	if value, ok := _c.mutation.Secret(); ok {
 		_spec.SetField(installation.FieldSecret, field.TypeBytes, value)

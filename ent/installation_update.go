@@ -62,6 +62,20 @@ func (_u *InstallationUpdate) ClearDemo() *InstallationUpdate {
 	return _u
 }
 
+// SetHeld sets the "held" field.
+func (_u *InstallationUpdate) SetHeld(v bool) *InstallationUpdate {
+	_u.mutation.SetHeld(v)
+	return _u
+}
+
+// SetNillableHeld sets the "held" field if the given value is not nil.
+func (_u *InstallationUpdate) SetNillableHeld(v *bool) *InstallationUpdate {
+	if v != nil {
+		_u.SetHeld(*v)
+	}
+	return _u
+}
+
 // SetSecret sets the "secret" field.
 func (_u *InstallationUpdate) SetSecret(v []byte) *InstallationUpdate {
 	_u.mutation.SetSecret(v)
@@ -124,6 +138,9 @@ func (_u *InstallationUpdate) sqlSave(ctx context.Context) (_node int, err error
 	if _u.mutation.DemoCleared() {
 		_spec.ClearField(installation.FieldDemo, field.TypeBool)
 	}
+	if value, ok := _u.mutation.Held(); ok {
+		_spec.SetField(installation.FieldHeld, field.TypeBool, value)
+	}
 	if value, ok := _u.mutation.Secret(); ok {
 		_spec.SetField(installation.FieldSecret, field.TypeBytes, value)
 	}
@@ -180,6 +197,20 @@ func (_u *InstallationUpdateOne) SetNillableDemo(v *bool) *InstallationUpdateOne
 // ClearDemo clears the value of the "demo" field.
 func (_u *InstallationUpdateOne) ClearDemo() *InstallationUpdateOne {
 	_u.mutation.ClearDemo()
+	return _u
+}
+
+// SetHeld sets the "held" field.
+func (_u *InstallationUpdateOne) SetHeld(v bool) *InstallationUpdateOne {
+	_u.mutation.SetHeld(v)
+	return _u
+}
+
+// SetNillableHeld sets the "held" field if the given value is not nil.
+func (_u *InstallationUpdateOne) SetNillableHeld(v *bool) *InstallationUpdateOne {
+	if v != nil {
+		_u.SetHeld(*v)
+	}
 	return _u
 }
 
@@ -274,6 +305,9 @@ func (_u *InstallationUpdateOne) sqlSave(ctx context.Context) (_node *Installati
 	}
 	if _u.mutation.DemoCleared() {
 		_spec.ClearField(installation.FieldDemo, field.TypeBool)
+	}
+	if value, ok := _u.mutation.Held(); ok {
+		_spec.SetField(installation.FieldHeld, field.TypeBool, value)
 	}
 	if value, ok := _u.mutation.Secret(); ok {
 		_spec.SetField(installation.FieldSecret, field.TypeBytes, value)

@@ -28,7 +28,9 @@ type Job struct {
 	// Parked holds the value of the "parked" field.
 	Parked bool `json:"parked,omitempty"`
 	// LastError holds the value of the "last_error" field.
-	LastError    string `json:"last_error,omitempty"`
+	LastError string `json:"last_error,omitempty"`
+	// RequestID holds the value of the "request_id" field.
+	RequestID    string `json:"request_id,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -41,7 +43,7 @@ func (*Job) scanValues(columns []string) ([]any, error) {
 			values[i] = new(sql.NullBool)
 		case job.FieldID, job.FieldSubjectID, job.FieldFailures:
 			values[i] = new(sql.NullInt64)
-		case job.FieldKind, job.FieldLastError:
+		case job.FieldKind, job.FieldLastError, job.FieldRequestID:
 			values[i] = new(sql.NullString)
 		case job.FieldRunAt:
 			values[i] = new(sql.NullTime)
@@ -102,6 +104,12 @@ func (_m *Job) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.LastError = value.String
 			}
+		case job.FieldRequestID:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field request_id", values[i])
+			} else if value.Valid {
+				_m.RequestID = value.String
+			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
 		}
@@ -155,6 +163,9 @@ func (_m *Job) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("last_error=")
 	builder.WriteString(_m.LastError)
+	builder.WriteString(", ")
+	builder.WriteString("request_id=")
+	builder.WriteString(_m.RequestID)
 	builder.WriteByte(')')
 	return builder.String()
 }

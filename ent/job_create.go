@@ -88,6 +88,20 @@ func (_c *JobCreate) SetNillableLastError(v *string) *JobCreate {
 	return _c
 }
 
+// SetRequestID sets the "request_id" field.
+func (_c *JobCreate) SetRequestID(v string) *JobCreate {
+	_c.mutation.SetRequestID(v)
+	return _c
+}
+
+// SetNillableRequestID sets the "request_id" field if the given value is not nil.
+func (_c *JobCreate) SetNillableRequestID(v *string) *JobCreate {
+	if v != nil {
+		_c.SetRequestID(*v)
+	}
+	return _c
+}
+
 // SetID sets the "id" field.
 func (_c *JobCreate) SetID(v int64) *JobCreate {
 	_c.mutation.SetID(v)
@@ -141,6 +155,10 @@ func (_c *JobCreate) defaults() {
 		v := job.DefaultParked
 		_c.mutation.SetParked(v)
 	}
+	if _, ok := _c.mutation.RequestID(); !ok {
+		v := job.DefaultRequestID
+		_c.mutation.SetRequestID(v)
+	}
 }
 
 // check runs all checks and user-defined validators on the builder.
@@ -159,6 +177,9 @@ func (_c *JobCreate) check() error {
 	}
 	if _, ok := _c.mutation.Parked(); !ok {
 		return &ValidationError{Name: "parked", err: errors.New(`ent: missing required field "Job.parked"`)}
+	}
+	if _, ok := _c.mutation.RequestID(); !ok {
+		return &ValidationError{Name: "request_id", err: errors.New(`ent: missing required field "Job.request_id"`)}
 	}
 	return nil
 }
@@ -215,6 +236,10 @@ func (_c *JobCreate) createSpec() (*Job, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.LastError(); ok {
 		_spec.SetField(job.FieldLastError, field.TypeString, value)
 		_node.LastError = value
+	}
+	if value, ok := _c.mutation.RequestID(); ok {
+		_spec.SetField(job.FieldRequestID, field.TypeString, value)
+		_node.RequestID = value
 	}
 	return _node, _spec
 }

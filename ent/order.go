@@ -3,6 +3,7 @@
 package ent
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"entgo.io/ent"
 	"entgo.io/ent/dialect/sql"
 	"github.com/pet-home/pethome/ent/order"
+	"github.com/pet-home/pethome/ent/schema/stored"
 	"github.com/pet-home/pethome/internal/platform/clock"
 	"github.com/pet-home/pethome/internal/platform/money"
 )
@@ -31,6 +33,22 @@ type Order struct {
 	Refunded money.Fen `json:"refunded,omitempty"`
 	// Note holds the value of the "note" field.
 	Note *string `json:"note,omitempty"`
+	// ClerkID holds the value of the "clerk_id" field.
+	ClerkID int64 `json:"clerk_id,omitempty"`
+	// Fulfilment holds the value of the "fulfilment" field.
+	Fulfilment stored.Fulfilment `json:"fulfilment,omitempty"`
+	// Contact holds the value of the "contact" field.
+	Contact *stored.Contact `json:"contact,omitempty"`
+	// Address holds the value of the "address" field.
+	Address *stored.Address `json:"address,omitempty"`
+	// Shipment holds the value of the "shipment" field.
+	Shipment *stored.Shipment `json:"shipment,omitempty"`
+	// Terms holds the value of the "terms" field.
+	Terms *stored.Terms `json:"terms,omitempty"`
+	// Events holds the value of the "events" field.
+	Events []stored.Event `json:"events,omitempty"`
+	// WrongCodes holds the value of the "wrong_codes" field.
+	WrongCodes int `json:"wrong_codes,omitempty"`
 	// PlacedOn holds the value of the "placed_on" field.
 	PlacedOn clock.Date `json:"placed_on,omitempty"`
 	// Abandoned holds the value of the "abandoned" field.
@@ -42,7 +60,9 @@ type Order struct {
 	// ExpiresAt holds the value of the "expires_at" field.
 	ExpiresAt *time.Time `json:"expires_at,omitempty"`
 	// PaidAt holds the value of the "paid_at" field.
-	PaidAt       *time.Time `json:"paid_at,omitempty"`
+	PaidAt *time.Time `json:"paid_at,omitempty"`
+	// DueAt holds the value of the "due_at" field.
+	DueAt        *time.Time `json:"due_at,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -51,13 +71,15 @@ func (*Order) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
+		case order.FieldContact, order.FieldAddress, order.FieldShipment, order.FieldTerms, order.FieldEvents:
+			values[i] = new([]byte)
 		case order.FieldAbandoned:
 			values[i] = new(sql.NullBool)
-		case order.FieldID, order.FieldStoreID, order.FieldBuyerID, order.FieldTotal, order.FieldRefunded:
+		case order.FieldID, order.FieldStoreID, order.FieldBuyerID, order.FieldTotal, order.FieldRefunded, order.FieldClerkID, order.FieldWrongCodes:
 			values[i] = new(sql.NullInt64)
-		case order.FieldStatus, order.FieldNote, order.FieldPlacedOn:
+		case order.FieldStatus, order.FieldNote, order.FieldFulfilment, order.FieldPlacedOn:
 			values[i] = new(sql.NullString)
-		case order.FieldCreatedAt, order.FieldUpdatedAt, order.FieldExpiresAt, order.FieldPaidAt:
+		case order.FieldCreatedAt, order.FieldUpdatedAt, order.FieldExpiresAt, order.FieldPaidAt, order.FieldDueAt:
 			values[i] = new(sql.NullTime)
 		default:
 			values[i] = new(sql.UnknownType)
@@ -117,6 +139,64 @@ func (_m *Order) assignValues(columns []string, values []any) error {
 				_m.Note = new(string)
 				*_m.Note = value.String
 			}
+		case order.FieldClerkID:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field clerk_id", values[i])
+			} else if value.Valid {
+				_m.ClerkID = value.Int64
+			}
+		case order.FieldFulfilment:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field fulfilment", values[i])
+			} else if value.Valid {
+				_m.Fulfilment = stored.Fulfilment(value.String)
+			}
+		case order.FieldContact:
+			if value, ok := values[i].(*[]byte); !ok {
+				return fmt.Errorf("unexpected type %T for field contact", values[i])
+			} else if value != nil && len(*value) > 0 {
+				if err := json.Unmarshal(*value, &_m.Contact); err != nil {
+					return fmt.Errorf("unmarshal field contact: %w", err)
+				}
+			}
+		case order.FieldAddress:
+			if value, ok := values[i].(*[]byte); !ok {
+				return fmt.Errorf("unexpected type %T for field address", values[i])
+			} else if value != nil && len(*value) > 0 {
+				if err := json.Unmarshal(*value, &_m.Address); err != nil {
+					return fmt.Errorf("unmarshal field address: %w", err)
+				}
+			}
+		case order.FieldShipment:
+			if value, ok := values[i].(*[]byte); !ok {
+				return fmt.Errorf("unexpected type %T for field shipment", values[i])
+			} else if value != nil && len(*value) > 0 {
+				if err := json.Unmarshal(*value, &_m.Shipment); err != nil {
+					return fmt.Errorf("unmarshal field shipment: %w", err)
+				}
+			}
+		case order.FieldTerms:
+			if value, ok := values[i].(*[]byte); !ok {
+				return fmt.Errorf("unexpected type %T for field terms", values[i])
+			} else if value != nil && len(*value) > 0 {
+				if err := json.Unmarshal(*value, &_m.Terms); err != nil {
+					return fmt.Errorf("unmarshal field terms: %w", err)
+				}
+			}
+		case order.FieldEvents:
+			if value, ok := values[i].(*[]byte); !ok {
+				return fmt.Errorf("unexpected type %T for field events", values[i])
+			} else if value != nil && len(*value) > 0 {
+				if err := json.Unmarshal(*value, &_m.Events); err != nil {
+					return fmt.Errorf("unmarshal field events: %w", err)
+				}
+			}
+		case order.FieldWrongCodes:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field wrong_codes", values[i])
+			} else if value.Valid {
+				_m.WrongCodes = int(value.Int64)
+			}
 		case order.FieldPlacedOn:
 			if value, ok := values[i].(*sql.NullString); !ok {
 				return fmt.Errorf("unexpected type %T for field placed_on", values[i])
@@ -154,6 +234,13 @@ func (_m *Order) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.PaidAt = new(time.Time)
 				*_m.PaidAt = value.Time
+			}
+		case order.FieldDueAt:
+			if value, ok := values[i].(*sql.NullTime); !ok {
+				return fmt.Errorf("unexpected type %T for field due_at", values[i])
+			} else if value.Valid {
+				_m.DueAt = new(time.Time)
+				*_m.DueAt = value.Time
 			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
@@ -211,6 +298,30 @@ func (_m *Order) String() string {
 		builder.WriteString(*v)
 	}
 	builder.WriteString(", ")
+	builder.WriteString("clerk_id=")
+	builder.WriteString(fmt.Sprintf("%v", _m.ClerkID))
+	builder.WriteString(", ")
+	builder.WriteString("fulfilment=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Fulfilment))
+	builder.WriteString(", ")
+	builder.WriteString("contact=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Contact))
+	builder.WriteString(", ")
+	builder.WriteString("address=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Address))
+	builder.WriteString(", ")
+	builder.WriteString("shipment=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Shipment))
+	builder.WriteString(", ")
+	builder.WriteString("terms=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Terms))
+	builder.WriteString(", ")
+	builder.WriteString("events=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Events))
+	builder.WriteString(", ")
+	builder.WriteString("wrong_codes=")
+	builder.WriteString(fmt.Sprintf("%v", _m.WrongCodes))
+	builder.WriteString(", ")
 	builder.WriteString("placed_on=")
 	builder.WriteString(fmt.Sprintf("%v", _m.PlacedOn))
 	builder.WriteString(", ")
@@ -230,6 +341,11 @@ func (_m *Order) String() string {
 	builder.WriteString(", ")
 	if v := _m.PaidAt; v != nil {
 		builder.WriteString("paid_at=")
+		builder.WriteString(v.Format(time.ANSIC))
+	}
+	builder.WriteString(", ")
+	if v := _m.DueAt; v != nil {
+		builder.WriteString("due_at=")
 		builder.WriteString(v.Format(time.ANSIC))
 	}
 	builder.WriteByte(')')

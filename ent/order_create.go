@@ -11,6 +11,7 @@ import (
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
 	"github.com/pet-home/pethome/ent/order"
+	"github.com/pet-home/pethome/ent/schema/stored"
 	"github.com/pet-home/pethome/internal/platform/clock"
 	"github.com/pet-home/pethome/internal/platform/money"
 )
@@ -82,6 +83,78 @@ func (_c *OrderCreate) SetNillableNote(v *string) *OrderCreate {
 	return _c
 }
 
+// SetClerkID sets the "clerk_id" field.
+func (_c *OrderCreate) SetClerkID(v int64) *OrderCreate {
+	_c.mutation.SetClerkID(v)
+	return _c
+}
+
+// SetNillableClerkID sets the "clerk_id" field if the given value is not nil.
+func (_c *OrderCreate) SetNillableClerkID(v *int64) *OrderCreate {
+	if v != nil {
+		_c.SetClerkID(*v)
+	}
+	return _c
+}
+
+// SetFulfilment sets the "fulfilment" field.
+func (_c *OrderCreate) SetFulfilment(v stored.Fulfilment) *OrderCreate {
+	_c.mutation.SetFulfilment(v)
+	return _c
+}
+
+// SetNillableFulfilment sets the "fulfilment" field if the given value is not nil.
+func (_c *OrderCreate) SetNillableFulfilment(v *stored.Fulfilment) *OrderCreate {
+	if v != nil {
+		_c.SetFulfilment(*v)
+	}
+	return _c
+}
+
+// SetContact sets the "contact" field.
+func (_c *OrderCreate) SetContact(v *stored.Contact) *OrderCreate {
+	_c.mutation.SetContact(v)
+	return _c
+}
+
+// SetAddress sets the "address" field.
+func (_c *OrderCreate) SetAddress(v *stored.Address) *OrderCreate {
+	_c.mutation.SetAddress(v)
+	return _c
+}
+
+// SetShipment sets the "shipment" field.
+func (_c *OrderCreate) SetShipment(v *stored.Shipment) *OrderCreate {
+	_c.mutation.SetShipment(v)
+	return _c
+}
+
+// SetTerms sets the "terms" field.
+func (_c *OrderCreate) SetTerms(v *stored.Terms) *OrderCreate {
+	_c.mutation.SetTerms(v)
+	return _c
+}
+
+// SetEvents sets the "events" field.
+func (_c *OrderCreate) SetEvents(v []stored.Event) *OrderCreate {
+	_c.mutation.SetEvents(v)
+	return _c
+}
+
+// SetWrongCodes sets the "wrong_codes" field.
+func (_c *OrderCreate) SetWrongCodes(v int) *OrderCreate {
+	_c.mutation.SetWrongCodes(v)
+	return _c
+}
+
+// SetNillableWrongCodes sets the "wrong_codes" field if the given value is not nil.
+func (_c *OrderCreate) SetNillableWrongCodes(v *int) *OrderCreate {
+	if v != nil {
+		_c.SetWrongCodes(*v)
+	}
+	return _c
+}
+
 // SetPlacedOn sets the "placed_on" field.
 func (_c *OrderCreate) SetPlacedOn(v clock.Date) *OrderCreate {
 	_c.mutation.SetPlacedOn(v)
@@ -142,6 +215,20 @@ func (_c *OrderCreate) SetNillablePaidAt(v *time.Time) *OrderCreate {
 	return _c
 }
 
+// SetDueAt sets the "due_at" field.
+func (_c *OrderCreate) SetDueAt(v time.Time) *OrderCreate {
+	_c.mutation.SetDueAt(v)
+	return _c
+}
+
+// SetNillableDueAt sets the "due_at" field if the given value is not nil.
+func (_c *OrderCreate) SetNillableDueAt(v *time.Time) *OrderCreate {
+	if v != nil {
+		_c.SetDueAt(*v)
+	}
+	return _c
+}
+
 // SetID sets the "id" field.
 func (_c *OrderCreate) SetID(v int64) *OrderCreate {
 	_c.mutation.SetID(v)
@@ -191,6 +278,18 @@ func (_c *OrderCreate) defaults() {
 		v := order.DefaultRefunded
 		_c.mutation.SetRefunded(v)
 	}
+	if _, ok := _c.mutation.ClerkID(); !ok {
+		v := order.DefaultClerkID
+		_c.mutation.SetClerkID(v)
+	}
+	if _, ok := _c.mutation.Fulfilment(); !ok {
+		v := order.DefaultFulfilment
+		_c.mutation.SetFulfilment(v)
+	}
+	if _, ok := _c.mutation.WrongCodes(); !ok {
+		v := order.DefaultWrongCodes
+		_c.mutation.SetWrongCodes(v)
+	}
 	if _, ok := _c.mutation.Abandoned(); !ok {
 		v := order.DefaultAbandoned
 		_c.mutation.SetAbandoned(v)
@@ -218,6 +317,15 @@ func (_c *OrderCreate) check() error {
 	}
 	if _, ok := _c.mutation.Refunded(); !ok {
 		return &ValidationError{Name: "refunded", err: errors.New(`ent: missing required field "Order.refunded"`)}
+	}
+	if _, ok := _c.mutation.ClerkID(); !ok {
+		return &ValidationError{Name: "clerk_id", err: errors.New(`ent: missing required field "Order.clerk_id"`)}
+	}
+	if _, ok := _c.mutation.Fulfilment(); !ok {
+		return &ValidationError{Name: "fulfilment", err: errors.New(`ent: missing required field "Order.fulfilment"`)}
+	}
+	if _, ok := _c.mutation.WrongCodes(); !ok {
+		return &ValidationError{Name: "wrong_codes", err: errors.New(`ent: missing required field "Order.wrong_codes"`)}
 	}
 	if _, ok := _c.mutation.PlacedOn(); !ok {
 		return &ValidationError{Name: "placed_on", err: errors.New(`ent: missing required field "Order.placed_on"`)}
@@ -287,6 +395,38 @@ func (_c *OrderCreate) createSpec() (*Order, *sqlgraph.CreateSpec) {
 		_spec.SetField(order.FieldNote, field.TypeString, value)
 		_node.Note = &value
 	}
+	if value, ok := _c.mutation.ClerkID(); ok {
+		_spec.SetField(order.FieldClerkID, field.TypeInt64, value)
+		_node.ClerkID = value
+	}
+	if value, ok := _c.mutation.Fulfilment(); ok {
+		_spec.SetField(order.FieldFulfilment, field.TypeString, value)
+		_node.Fulfilment = value
+	}
+	if value, ok := _c.mutation.Contact(); ok {
+		_spec.SetField(order.FieldContact, field.TypeJSON, value)
+		_node.Contact = value
+	}
+	if value, ok := _c.mutation.Address(); ok {
+		_spec.SetField(order.FieldAddress, field.TypeJSON, value)
+		_node.Address = value
+	}
+	if value, ok := _c.mutation.Shipment(); ok {
+		_spec.SetField(order.FieldShipment, field.TypeJSON, value)
+		_node.Shipment = value
+	}
+	if value, ok := _c.mutation.Terms(); ok {
+		_spec.SetField(order.FieldTerms, field.TypeJSON, value)
+		_node.Terms = value
+	}
+	if value, ok := _c.mutation.Events(); ok {
+		_spec.SetField(order.FieldEvents, field.TypeJSON, value)
+		_node.Events = value
+	}
+	if value, ok := _c.mutation.WrongCodes(); ok {
+		_spec.SetField(order.FieldWrongCodes, field.TypeInt, value)
+		_node.WrongCodes = value
+	}
 	if value, ok := _c.mutation.PlacedOn(); ok {
 		_spec.SetField(order.FieldPlacedOn, field.TypeString, value)
 		_node.PlacedOn = value
@@ -310,6 +450,10 @@ func (_c *OrderCreate) createSpec() (*Order, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.PaidAt(); ok {
 		_spec.SetField(order.FieldPaidAt, field.TypeTime, value)
 		_node.PaidAt = &value
+	}
+	if value, ok := _c.mutation.DueAt(); ok {
+		_spec.SetField(order.FieldDueAt, field.TypeTime, value)
+		_node.DueAt = &value
 	}
 	return _node, _spec
 }

@@ -10,9 +10,11 @@ import (
 
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
+	"entgo.io/ent/dialect/sql/sqljson"
 	"entgo.io/ent/schema/field"
 	"github.com/pet-home/pethome/ent/order"
 	"github.com/pet-home/pethome/ent/predicate"
+	"github.com/pet-home/pethome/ent/schema/stored"
 	"github.com/pet-home/pethome/internal/platform/clock"
 	"github.com/pet-home/pethome/internal/platform/money"
 )
@@ -149,6 +151,128 @@ func (_u *OrderUpdate) ClearNote() *OrderUpdate {
 	return _u
 }
 
+// SetClerkID sets the "clerk_id" field.
+func (_u *OrderUpdate) SetClerkID(v int64) *OrderUpdate {
+	_u.mutation.ResetClerkID()
+	_u.mutation.SetClerkID(v)
+	return _u
+}
+
+// SetNillableClerkID sets the "clerk_id" field if the given value is not nil.
+func (_u *OrderUpdate) SetNillableClerkID(v *int64) *OrderUpdate {
+	if v != nil {
+		_u.SetClerkID(*v)
+	}
+	return _u
+}
+
+// AddClerkID adds value to the "clerk_id" field.
+func (_u *OrderUpdate) AddClerkID(v int64) *OrderUpdate {
+	_u.mutation.AddClerkID(v)
+	return _u
+}
+
+// SetFulfilment sets the "fulfilment" field.
+func (_u *OrderUpdate) SetFulfilment(v stored.Fulfilment) *OrderUpdate {
+	_u.mutation.SetFulfilment(v)
+	return _u
+}
+
+// SetNillableFulfilment sets the "fulfilment" field if the given value is not nil.
+func (_u *OrderUpdate) SetNillableFulfilment(v *stored.Fulfilment) *OrderUpdate {
+	if v != nil {
+		_u.SetFulfilment(*v)
+	}
+	return _u
+}
+
+// SetContact sets the "contact" field.
+func (_u *OrderUpdate) SetContact(v *stored.Contact) *OrderUpdate {
+	_u.mutation.SetContact(v)
+	return _u
+}
+
+// ClearContact clears the value of the "contact" field.
+func (_u *OrderUpdate) ClearContact() *OrderUpdate {
+	_u.mutation.ClearContact()
+	return _u
+}
+
+// SetAddress sets the "address" field.
+func (_u *OrderUpdate) SetAddress(v *stored.Address) *OrderUpdate {
+	_u.mutation.SetAddress(v)
+	return _u
+}
+
+// ClearAddress clears the value of the "address" field.
+func (_u *OrderUpdate) ClearAddress() *OrderUpdate {
+	_u.mutation.ClearAddress()
+	return _u
+}
+
+// SetShipment sets the "shipment" field.
+func (_u *OrderUpdate) SetShipment(v *stored.Shipment) *OrderUpdate {
+	_u.mutation.SetShipment(v)
+	return _u
+}
+
+// ClearShipment clears the value of the "shipment" field.
+func (_u *OrderUpdate) ClearShipment() *OrderUpdate {
+	_u.mutation.ClearShipment()
+	return _u
+}
+
+// SetTerms sets the "terms" field.
+func (_u *OrderUpdate) SetTerms(v *stored.Terms) *OrderUpdate {
+	_u.mutation.SetTerms(v)
+	return _u
+}
+
+// ClearTerms clears the value of the "terms" field.
+func (_u *OrderUpdate) ClearTerms() *OrderUpdate {
+	_u.mutation.ClearTerms()
+	return _u
+}
+
+// SetEvents sets the "events" field.
+func (_u *OrderUpdate) SetEvents(v []stored.Event) *OrderUpdate {
+	_u.mutation.SetEvents(v)
+	return _u
+}
+
+// AppendEvents appends value to the "events" field.
+func (_u *OrderUpdate) AppendEvents(v []stored.Event) *OrderUpdate {
+	_u.mutation.AppendEvents(v)
+	return _u
+}
+
+// ClearEvents clears the value of the "events" field.
+func (_u *OrderUpdate) ClearEvents() *OrderUpdate {
+	_u.mutation.ClearEvents()
+	return _u
+}
+
+// SetWrongCodes sets the "wrong_codes" field.
+func (_u *OrderUpdate) SetWrongCodes(v int) *OrderUpdate {
+	_u.mutation.ResetWrongCodes()
+	_u.mutation.SetWrongCodes(v)
+	return _u
+}
+
+// SetNillableWrongCodes sets the "wrong_codes" field if the given value is not nil.
+func (_u *OrderUpdate) SetNillableWrongCodes(v *int) *OrderUpdate {
+	if v != nil {
+		_u.SetWrongCodes(*v)
+	}
+	return _u
+}
+
+// AddWrongCodes adds value to the "wrong_codes" field.
+func (_u *OrderUpdate) AddWrongCodes(v int) *OrderUpdate {
+	_u.mutation.AddWrongCodes(v)
+	return _u
+}
+
 // SetPlacedOn sets the "placed_on" field.
 func (_u *OrderUpdate) SetPlacedOn(v clock.Date) *OrderUpdate {
 	_u.mutation.SetPlacedOn(v)
@@ -245,6 +369,26 @@ func (_u *OrderUpdate) ClearPaidAt() *OrderUpdate {
 	return _u
 }
 
+// SetDueAt sets the "due_at" field.
+func (_u *OrderUpdate) SetDueAt(v time.Time) *OrderUpdate {
+	_u.mutation.SetDueAt(v)
+	return _u
+}
+
+// SetNillableDueAt sets the "due_at" field if the given value is not nil.
+func (_u *OrderUpdate) SetNillableDueAt(v *time.Time) *OrderUpdate {
+	if v != nil {
+		_u.SetDueAt(*v)
+	}
+	return _u
+}
+
+// ClearDueAt clears the value of the "due_at" field.
+func (_u *OrderUpdate) ClearDueAt() *OrderUpdate {
+	_u.mutation.ClearDueAt()
+	return _u
+}
+
 // Mutation returns the OrderMutation object of the builder.
 func (_u *OrderUpdate) Mutation() *OrderMutation {
 	return _u.mutation
@@ -338,6 +482,56 @@ func (_u *OrderUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if _u.mutation.NoteCleared() {
 		_spec.ClearField(order.FieldNote, field.TypeString)
 	}
+	if value, ok := _u.mutation.ClerkID(); ok {
+		_spec.SetField(order.FieldClerkID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedClerkID(); ok {
+		_spec.AddField(order.FieldClerkID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.Fulfilment(); ok {
+		_spec.SetField(order.FieldFulfilment, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.Contact(); ok {
+		_spec.SetField(order.FieldContact, field.TypeJSON, value)
+	}
+	if _u.mutation.ContactCleared() {
+		_spec.ClearField(order.FieldContact, field.TypeJSON)
+	}
+	if value, ok := _u.mutation.Address(); ok {
+		_spec.SetField(order.FieldAddress, field.TypeJSON, value)
+	}
+	if _u.mutation.AddressCleared() {
+		_spec.ClearField(order.FieldAddress, field.TypeJSON)
+	}
+	if value, ok := _u.mutation.Shipment(); ok {
+		_spec.SetField(order.FieldShipment, field.TypeJSON, value)
+	}
+	if _u.mutation.ShipmentCleared() {
+		_spec.ClearField(order.FieldShipment, field.TypeJSON)
+	}
+	if value, ok := _u.mutation.Terms(); ok {
+		_spec.SetField(order.FieldTerms, field.TypeJSON, value)
+	}
+	if _u.mutation.TermsCleared() {
+		_spec.ClearField(order.FieldTerms, field.TypeJSON)
+	}
+	if value, ok := _u.mutation.Events(); ok {
+		_spec.SetField(order.FieldEvents, field.TypeJSON, value)
+	}
+	if value, ok := _u.mutation.AppendedEvents(); ok {
+		_spec.AddModifier(func(u *sql.UpdateBuilder) {
+			sqljson.Append(u, order.FieldEvents, value)
+		})
+	}
+	if _u.mutation.EventsCleared() {
+		_spec.ClearField(order.FieldEvents, field.TypeJSON)
+	}
+	if value, ok := _u.mutation.WrongCodes(); ok {
+		_spec.SetField(order.FieldWrongCodes, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedWrongCodes(); ok {
+		_spec.AddField(order.FieldWrongCodes, field.TypeInt, value)
+	}
 	if value, ok := _u.mutation.PlacedOn(); ok {
 		_spec.SetField(order.FieldPlacedOn, field.TypeString, value)
 	}
@@ -361,6 +555,12 @@ func (_u *OrderUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if _u.mutation.PaidAtCleared() {
 		_spec.ClearField(order.FieldPaidAt, field.TypeTime)
+	}
+	if value, ok := _u.mutation.DueAt(); ok {
+		_spec.SetField(order.FieldDueAt, field.TypeTime, value)
+	}
+	if _u.mutation.DueAtCleared() {
+		_spec.ClearField(order.FieldDueAt, field.TypeTime)
 	}
 	_spec.AddModifiers(_u.modifiers...)
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
@@ -502,6 +702,128 @@ func (_u *OrderUpdateOne) ClearNote() *OrderUpdateOne {
 	return _u
 }
 
+// SetClerkID sets the "clerk_id" field.
+func (_u *OrderUpdateOne) SetClerkID(v int64) *OrderUpdateOne {
+	_u.mutation.ResetClerkID()
+	_u.mutation.SetClerkID(v)
+	return _u
+}
+
+// SetNillableClerkID sets the "clerk_id" field if the given value is not nil.
+func (_u *OrderUpdateOne) SetNillableClerkID(v *int64) *OrderUpdateOne {
+	if v != nil {
+		_u.SetClerkID(*v)
+	}
+	return _u
+}
+
+// AddClerkID adds value to the "clerk_id" field.
+func (_u *OrderUpdateOne) AddClerkID(v int64) *OrderUpdateOne {
+	_u.mutation.AddClerkID(v)
+	return _u
+}
+
+// SetFulfilment sets the "fulfilment" field.
+func (_u *OrderUpdateOne) SetFulfilment(v stored.Fulfilment) *OrderUpdateOne {
+	_u.mutation.SetFulfilment(v)
+	return _u
+}
+
+// SetNillableFulfilment sets the "fulfilment" field if the given value is not nil.
+func (_u *OrderUpdateOne) SetNillableFulfilment(v *stored.Fulfilment) *OrderUpdateOne {
+	if v != nil {
+		_u.SetFulfilment(*v)
+	}
+	return _u
+}
+
+// SetContact sets the "contact" field.
+func (_u *OrderUpdateOne) SetContact(v *stored.Contact) *OrderUpdateOne {
+	_u.mutation.SetContact(v)
+	return _u
+}
+
+// ClearContact clears the value of the "contact" field.
+func (_u *OrderUpdateOne) ClearContact() *OrderUpdateOne {
+	_u.mutation.ClearContact()
+	return _u
+}
+
+// SetAddress sets the "address" field.
+func (_u *OrderUpdateOne) SetAddress(v *stored.Address) *OrderUpdateOne {
+	_u.mutation.SetAddress(v)
+	return _u
+}
+
+// ClearAddress clears the value of the "address" field.
+func (_u *OrderUpdateOne) ClearAddress() *OrderUpdateOne {
+	_u.mutation.ClearAddress()
+	return _u
+}
+
+// SetShipment sets the "shipment" field.
+func (_u *OrderUpdateOne) SetShipment(v *stored.Shipment) *OrderUpdateOne {
+	_u.mutation.SetShipment(v)
+	return _u
+}
+
+// ClearShipment clears the value of the "shipment" field.
+func (_u *OrderUpdateOne) ClearShipment() *OrderUpdateOne {
+	_u.mutation.ClearShipment()
+	return _u
+}
+
+// SetTerms sets the "terms" field.
+func (_u *OrderUpdateOne) SetTerms(v *stored.Terms) *OrderUpdateOne {
+	_u.mutation.SetTerms(v)
+	return _u
+}
+
+// ClearTerms clears the value of the "terms" field.
+func (_u *OrderUpdateOne) ClearTerms() *OrderUpdateOne {
+	_u.mutation.ClearTerms()
+	return _u
+}
+
+// SetEvents sets the "events" field.
+func (_u *OrderUpdateOne) SetEvents(v []stored.Event) *OrderUpdateOne {
+	_u.mutation.SetEvents(v)
+	return _u
+}
+
+// AppendEvents appends value to the "events" field.
+func (_u *OrderUpdateOne) AppendEvents(v []stored.Event) *OrderUpdateOne {
+	_u.mutation.AppendEvents(v)
+	return _u
+}
+
+// ClearEvents clears the value of the "events" field.
+func (_u *OrderUpdateOne) ClearEvents() *OrderUpdateOne {
+	_u.mutation.ClearEvents()
+	return _u
+}
+
+// SetWrongCodes sets the "wrong_codes" field.
+func (_u *OrderUpdateOne) SetWrongCodes(v int) *OrderUpdateOne {
+	_u.mutation.ResetWrongCodes()
+	_u.mutation.SetWrongCodes(v)
+	return _u
+}
+
+// SetNillableWrongCodes sets the "wrong_codes" field if the given value is not nil.
+func (_u *OrderUpdateOne) SetNillableWrongCodes(v *int) *OrderUpdateOne {
+	if v != nil {
+		_u.SetWrongCodes(*v)
+	}
+	return _u
+}
+
+// AddWrongCodes adds value to the "wrong_codes" field.
+func (_u *OrderUpdateOne) AddWrongCodes(v int) *OrderUpdateOne {
+	_u.mutation.AddWrongCodes(v)
+	return _u
+}
+
 // SetPlacedOn sets the "placed_on" field.
 func (_u *OrderUpdateOne) SetPlacedOn(v clock.Date) *OrderUpdateOne {
 	_u.mutation.SetPlacedOn(v)
@@ -595,6 +917,26 @@ func (_u *OrderUpdateOne) SetNillablePaidAt(v *time.Time) *OrderUpdateOne {
 // ClearPaidAt clears the value of the "paid_at" field.
 func (_u *OrderUpdateOne) ClearPaidAt() *OrderUpdateOne {
 	_u.mutation.ClearPaidAt()
+	return _u
+}
+
+// SetDueAt sets the "due_at" field.
+func (_u *OrderUpdateOne) SetDueAt(v time.Time) *OrderUpdateOne {
+	_u.mutation.SetDueAt(v)
+	return _u
+}
+
+// SetNillableDueAt sets the "due_at" field if the given value is not nil.
+func (_u *OrderUpdateOne) SetNillableDueAt(v *time.Time) *OrderUpdateOne {
+	if v != nil {
+		_u.SetDueAt(*v)
+	}
+	return _u
+}
+
+// ClearDueAt clears the value of the "due_at" field.
+func (_u *OrderUpdateOne) ClearDueAt() *OrderUpdateOne {
+	_u.mutation.ClearDueAt()
 	return _u
 }
 
@@ -721,6 +1063,56 @@ func (_u *OrderUpdateOne) sqlSave(ctx context.Context) (_node *Order, err error)
 	if _u.mutation.NoteCleared() {
 		_spec.ClearField(order.FieldNote, field.TypeString)
 	}
+	if value, ok := _u.mutation.ClerkID(); ok {
+		_spec.SetField(order.FieldClerkID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedClerkID(); ok {
+		_spec.AddField(order.FieldClerkID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.Fulfilment(); ok {
+		_spec.SetField(order.FieldFulfilment, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.Contact(); ok {
+		_spec.SetField(order.FieldContact, field.TypeJSON, value)
+	}
+	if _u.mutation.ContactCleared() {
+		_spec.ClearField(order.FieldContact, field.TypeJSON)
+	}
+	if value, ok := _u.mutation.Address(); ok {
+		_spec.SetField(order.FieldAddress, field.TypeJSON, value)
+	}
+	if _u.mutation.AddressCleared() {
+		_spec.ClearField(order.FieldAddress, field.TypeJSON)
+	}
+	if value, ok := _u.mutation.Shipment(); ok {
+		_spec.SetField(order.FieldShipment, field.TypeJSON, value)
+	}
+	if _u.mutation.ShipmentCleared() {
+		_spec.ClearField(order.FieldShipment, field.TypeJSON)
+	}
+	if value, ok := _u.mutation.Terms(); ok {
+		_spec.SetField(order.FieldTerms, field.TypeJSON, value)
+	}
+	if _u.mutation.TermsCleared() {
+		_spec.ClearField(order.FieldTerms, field.TypeJSON)
+	}
+	if value, ok := _u.mutation.Events(); ok {
+		_spec.SetField(order.FieldEvents, field.TypeJSON, value)
+	}
+	if value, ok := _u.mutation.AppendedEvents(); ok {
+		_spec.AddModifier(func(u *sql.UpdateBuilder) {
+			sqljson.Append(u, order.FieldEvents, value)
+		})
+	}
+	if _u.mutation.EventsCleared() {
+		_spec.ClearField(order.FieldEvents, field.TypeJSON)
+	}
+	if value, ok := _u.mutation.WrongCodes(); ok {
+		_spec.SetField(order.FieldWrongCodes, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedWrongCodes(); ok {
+		_spec.AddField(order.FieldWrongCodes, field.TypeInt, value)
+	}
 	if value, ok := _u.mutation.PlacedOn(); ok {
 		_spec.SetField(order.FieldPlacedOn, field.TypeString, value)
 	}
@@ -744,6 +1136,12 @@ func (_u *OrderUpdateOne) sqlSave(ctx context.Context) (_node *Order, err error)
 	}
 	if _u.mutation.PaidAtCleared() {
 		_spec.ClearField(order.FieldPaidAt, field.TypeTime)
+	}
+	if value, ok := _u.mutation.DueAt(); ok {
+		_spec.SetField(order.FieldDueAt, field.TypeTime, value)
+	}
+	if _u.mutation.DueAtCleared() {
+		_spec.ClearField(order.FieldDueAt, field.TypeTime)
 	}
 	_spec.AddModifiers(_u.modifiers...)
 	_node = &Order{config: _u.config}

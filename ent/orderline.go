@@ -36,7 +36,13 @@ type OrderLine struct {
 	// UnitPrice holds the value of the "unit_price" field.
 	UnitPrice money.Fen `json:"unit_price,omitempty"`
 	// Quantity holds the value of the "quantity" field.
-	Quantity     int `json:"quantity,omitempty"`
+	Quantity int `json:"quantity,omitempty"`
+	// Refunded holds the value of the "refunded" field.
+	Refunded money.Fen `json:"refunded,omitempty"`
+	// Returned holds the value of the "returned" field.
+	Returned int `json:"returned,omitempty"`
+	// Restocked holds the value of the "restocked" field.
+	Restocked    int `json:"restocked,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -45,7 +51,7 @@ func (*OrderLine) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case orderline.FieldID, orderline.FieldOrderID, orderline.FieldItemID, orderline.FieldProductID, orderline.FieldUnitPrice, orderline.FieldQuantity:
+		case orderline.FieldID, orderline.FieldOrderID, orderline.FieldItemID, orderline.FieldProductID, orderline.FieldUnitPrice, orderline.FieldQuantity, orderline.FieldRefunded, orderline.FieldReturned, orderline.FieldRestocked:
 			values[i] = new(sql.NullInt64)
 		case orderline.FieldKind, orderline.FieldName, orderline.FieldFoldedName, orderline.FieldVariantName, orderline.FieldSku:
 			values[i] = new(sql.NullString)
@@ -130,6 +136,24 @@ func (_m *OrderLine) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.Quantity = int(value.Int64)
 			}
+		case orderline.FieldRefunded:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field refunded", values[i])
+			} else if value.Valid {
+				_m.Refunded = money.Fen(value.Int64)
+			}
+		case orderline.FieldReturned:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field returned", values[i])
+			} else if value.Valid {
+				_m.Returned = int(value.Int64)
+			}
+		case orderline.FieldRestocked:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field restocked", values[i])
+			} else if value.Valid {
+				_m.Restocked = int(value.Int64)
+			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
 		}
@@ -195,6 +219,15 @@ func (_m *OrderLine) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("quantity=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Quantity))
+	builder.WriteString(", ")
+	builder.WriteString("refunded=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Refunded))
+	builder.WriteString(", ")
+	builder.WriteString("returned=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Returned))
+	builder.WriteString(", ")
+	builder.WriteString("restocked=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Restocked))
 	builder.WriteByte(')')
 	return builder.String()
 }

@@ -120,6 +120,48 @@ func (_c *OrderLineCreate) SetQuantity(v int) *OrderLineCreate {
 	return _c
 }
 
+// SetRefunded sets the "refunded" field.
+func (_c *OrderLineCreate) SetRefunded(v money.Fen) *OrderLineCreate {
+	_c.mutation.SetRefunded(v)
+	return _c
+}
+
+// SetNillableRefunded sets the "refunded" field if the given value is not nil.
+func (_c *OrderLineCreate) SetNillableRefunded(v *money.Fen) *OrderLineCreate {
+	if v != nil {
+		_c.SetRefunded(*v)
+	}
+	return _c
+}
+
+// SetReturned sets the "returned" field.
+func (_c *OrderLineCreate) SetReturned(v int) *OrderLineCreate {
+	_c.mutation.SetReturned(v)
+	return _c
+}
+
+// SetNillableReturned sets the "returned" field if the given value is not nil.
+func (_c *OrderLineCreate) SetNillableReturned(v *int) *OrderLineCreate {
+	if v != nil {
+		_c.SetReturned(*v)
+	}
+	return _c
+}
+
+// SetRestocked sets the "restocked" field.
+func (_c *OrderLineCreate) SetRestocked(v int) *OrderLineCreate {
+	_c.mutation.SetRestocked(v)
+	return _c
+}
+
+// SetNillableRestocked sets the "restocked" field if the given value is not nil.
+func (_c *OrderLineCreate) SetNillableRestocked(v *int) *OrderLineCreate {
+	if v != nil {
+		_c.SetRestocked(*v)
+	}
+	return _c
+}
+
 // SetID sets the "id" field.
 func (_c *OrderLineCreate) SetID(v int64) *OrderLineCreate {
 	_c.mutation.SetID(v)
@@ -181,6 +223,18 @@ func (_c *OrderLineCreate) defaults() {
 		v := orderline.DefaultUnitPrice
 		_c.mutation.SetUnitPrice(v)
 	}
+	if _, ok := _c.mutation.Refunded(); !ok {
+		v := orderline.DefaultRefunded
+		_c.mutation.SetRefunded(v)
+	}
+	if _, ok := _c.mutation.Returned(); !ok {
+		v := orderline.DefaultReturned
+		_c.mutation.SetReturned(v)
+	}
+	if _, ok := _c.mutation.Restocked(); !ok {
+		v := orderline.DefaultRestocked
+		_c.mutation.SetRestocked(v)
+	}
 }
 
 // check runs all checks and user-defined validators on the builder.
@@ -219,6 +273,15 @@ func (_c *OrderLineCreate) check() error {
 	}
 	if _, ok := _c.mutation.Quantity(); !ok {
 		return &ValidationError{Name: "quantity", err: errors.New(`ent: missing required field "OrderLine.quantity"`)}
+	}
+	if _, ok := _c.mutation.Refunded(); !ok {
+		return &ValidationError{Name: "refunded", err: errors.New(`ent: missing required field "OrderLine.refunded"`)}
+	}
+	if _, ok := _c.mutation.Returned(); !ok {
+		return &ValidationError{Name: "returned", err: errors.New(`ent: missing required field "OrderLine.returned"`)}
+	}
+	if _, ok := _c.mutation.Restocked(); !ok {
+		return &ValidationError{Name: "restocked", err: errors.New(`ent: missing required field "OrderLine.restocked"`)}
 	}
 	return nil
 }
@@ -291,6 +354,18 @@ func (_c *OrderLineCreate) createSpec() (*OrderLine, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Quantity(); ok {
 		_spec.SetField(orderline.FieldQuantity, field.TypeInt, value)
 		_node.Quantity = value
+	}
+	if value, ok := _c.mutation.Refunded(); ok {
+		_spec.SetField(orderline.FieldRefunded, field.TypeInt64, value)
+		_node.Refunded = value
+	}
+	if value, ok := _c.mutation.Returned(); ok {
+		_spec.SetField(orderline.FieldReturned, field.TypeInt, value)
+		_node.Returned = value
+	}
+	if value, ok := _c.mutation.Restocked(); ok {
+		_spec.SetField(orderline.FieldRestocked, field.TypeInt, value)
+		_node.Restocked = value
 	}
 	return _node, _spec
 }

@@ -204,6 +204,69 @@ func (_u *OrderLineUpdate) AddQuantity(v int) *OrderLineUpdate {
 	return _u
 }
 
+// SetRefunded sets the "refunded" field.
+func (_u *OrderLineUpdate) SetRefunded(v money.Fen) *OrderLineUpdate {
+	_u.mutation.ResetRefunded()
+	_u.mutation.SetRefunded(v)
+	return _u
+}
+
+// SetNillableRefunded sets the "refunded" field if the given value is not nil.
+func (_u *OrderLineUpdate) SetNillableRefunded(v *money.Fen) *OrderLineUpdate {
+	if v != nil {
+		_u.SetRefunded(*v)
+	}
+	return _u
+}
+
+// AddRefunded adds value to the "refunded" field.
+func (_u *OrderLineUpdate) AddRefunded(v money.Fen) *OrderLineUpdate {
+	_u.mutation.AddRefunded(v)
+	return _u
+}
+
+// SetReturned sets the "returned" field.
+func (_u *OrderLineUpdate) SetReturned(v int) *OrderLineUpdate {
+	_u.mutation.ResetReturned()
+	_u.mutation.SetReturned(v)
+	return _u
+}
+
+// SetNillableReturned sets the "returned" field if the given value is not nil.
+func (_u *OrderLineUpdate) SetNillableReturned(v *int) *OrderLineUpdate {
+	if v != nil {
+		_u.SetReturned(*v)
+	}
+	return _u
+}
+
+// AddReturned adds value to the "returned" field.
+func (_u *OrderLineUpdate) AddReturned(v int) *OrderLineUpdate {
+	_u.mutation.AddReturned(v)
+	return _u
+}
+
+// SetRestocked sets the "restocked" field.
+func (_u *OrderLineUpdate) SetRestocked(v int) *OrderLineUpdate {
+	_u.mutation.ResetRestocked()
+	_u.mutation.SetRestocked(v)
+	return _u
+}
+
+// SetNillableRestocked sets the "restocked" field if the given value is not nil.
+func (_u *OrderLineUpdate) SetNillableRestocked(v *int) *OrderLineUpdate {
+	if v != nil {
+		_u.SetRestocked(*v)
+	}
+	return _u
+}
+
+// AddRestocked adds value to the "restocked" field.
+func (_u *OrderLineUpdate) AddRestocked(v int) *OrderLineUpdate {
+	_u.mutation.AddRestocked(v)
+	return _u
+}
+
 // Mutation returns the OrderLineMutation object of the builder.
 func (_u *OrderLineUpdate) Mutation() *OrderLineMutation {
 	return _u.mutation
@@ -308,6 +371,24 @@ func (_u *OrderLineUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.AddedQuantity(); ok {
 		_spec.AddField(orderline.FieldQuantity, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.Refunded(); ok {
+		_spec.SetField(orderline.FieldRefunded, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedRefunded(); ok {
+		_spec.AddField(orderline.FieldRefunded, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.Returned(); ok {
+		_spec.SetField(orderline.FieldReturned, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedReturned(); ok {
+		_spec.AddField(orderline.FieldReturned, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.Restocked(); ok {
+		_spec.SetField(orderline.FieldRestocked, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedRestocked(); ok {
+		_spec.AddField(orderline.FieldRestocked, field.TypeInt, value)
 	}
 	_spec.AddModifiers(_u.modifiers...)
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
@@ -506,6 +587,69 @@ func (_u *OrderLineUpdateOne) AddQuantity(v int) *OrderLineUpdateOne {
 	return _u
 }
 
+// SetRefunded sets the "refunded" field.
+func (_u *OrderLineUpdateOne) SetRefunded(v money.Fen) *OrderLineUpdateOne {
+	_u.mutation.ResetRefunded()
+	_u.mutation.SetRefunded(v)
+	return _u
+}
+
+// SetNillableRefunded sets the "refunded" field if the given value is not nil.
+func (_u *OrderLineUpdateOne) SetNillableRefunded(v *money.Fen) *OrderLineUpdateOne {
+	if v != nil {
+		_u.SetRefunded(*v)
+	}
+	return _u
+}
+
+// AddRefunded adds value to the "refunded" field.
+func (_u *OrderLineUpdateOne) AddRefunded(v money.Fen) *OrderLineUpdateOne {
+	_u.mutation.AddRefunded(v)
+	return _u
+}
+
+// SetReturned sets the "returned" field.
+func (_u *OrderLineUpdateOne) SetReturned(v int) *OrderLineUpdateOne {
+	_u.mutation.ResetReturned()
+	_u.mutation.SetReturned(v)
+	return _u
+}
+
+// SetNillableReturned sets the "returned" field if the given value is not nil.
+func (_u *OrderLineUpdateOne) SetNillableReturned(v *int) *OrderLineUpdateOne {
+	if v != nil {
+		_u.SetReturned(*v)
+	}
+	return _u
+}
+
+// AddReturned adds value to the "returned" field.
+func (_u *OrderLineUpdateOne) AddReturned(v int) *OrderLineUpdateOne {
+	_u.mutation.AddReturned(v)
+	return _u
+}
+
+// SetRestocked sets the "restocked" field.
+func (_u *OrderLineUpdateOne) SetRestocked(v int) *OrderLineUpdateOne {
+	_u.mutation.ResetRestocked()
+	_u.mutation.SetRestocked(v)
+	return _u
+}
+
+// SetNillableRestocked sets the "restocked" field if the given value is not nil.
+func (_u *OrderLineUpdateOne) SetNillableRestocked(v *int) *OrderLineUpdateOne {
+	if v != nil {
+		_u.SetRestocked(*v)
+	}
+	return _u
+}
+
+// AddRestocked adds value to the "restocked" field.
+func (_u *OrderLineUpdateOne) AddRestocked(v int) *OrderLineUpdateOne {
+	_u.mutation.AddRestocked(v)
+	return _u
+}
+
 // Mutation returns the OrderLineMutation object of the builder.
 func (_u *OrderLineUpdateOne) Mutation() *OrderLineMutation {
 	return _u.mutation
@@ -640,6 +784,24 @@ func (_u *OrderLineUpdateOne) sqlSave(ctx context.Context) (_node *OrderLine, er
 	}
 	if value, ok := _u.mutation.AddedQuantity(); ok {
 		_spec.AddField(orderline.FieldQuantity, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.Refunded(); ok {
+		_spec.SetField(orderline.FieldRefunded, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedRefunded(); ok {
+		_spec.AddField(orderline.FieldRefunded, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.Returned(); ok {
+		_spec.SetField(orderline.FieldReturned, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedReturned(); ok {
+		_spec.AddField(orderline.FieldReturned, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.Restocked(); ok {
+		_spec.SetField(orderline.FieldRestocked, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedRestocked(); ok {
+		_spec.AddField(orderline.FieldRestocked, field.TypeInt, value)
 	}
 	_spec.AddModifiers(_u.modifiers...)
 	_node = &OrderLine{config: _u.config}

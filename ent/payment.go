@@ -3,6 +3,7 @@
 package ent
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"entgo.io/ent"
 	"entgo.io/ent/dialect/sql"
 	"github.com/pet-home/pethome/ent/payment"
+	"github.com/pet-home/pethome/ent/schema/stored"
 	"github.com/pet-home/pethome/internal/platform/money"
 )
 
@@ -28,8 +30,14 @@ type Payment struct {
 	Status payment.Status `json:"status,omitempty"`
 	// Amount holds the value of the "amount" field.
 	Amount money.Fen `json:"amount,omitempty"`
+	// Reserved holds the value of the "reserved" field.
+	Reserved money.Fen `json:"reserved,omitempty"`
 	// Refunded holds the value of the "refunded" field.
 	Refunded money.Fen `json:"refunded,omitempty"`
+	// Stray holds the value of the "stray" field.
+	Stray bool `json:"stray,omitempty"`
+	// Trade holds the value of the "trade" field.
+	Trade *stored.Trade `json:"trade,omitempty"`
 	// CreatedAt holds the value of the "created_at" field.
 	CreatedAt time.Time `json:"created_at,omitempty"`
 	// PaidAt holds the value of the "paid_at" field.
@@ -42,7 +50,11 @@ func (*Payment) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case payment.FieldID, payment.FieldPayerID, payment.FieldOrderID, payment.FieldAmount, payment.FieldRefunded:
+		case payment.FieldTrade:
+			values[i] = new([]byte)
+		case payment.FieldStray:
+			values[i] = new(sql.NullBool)
+		case payment.FieldID, payment.FieldPayerID, payment.FieldOrderID, payment.FieldAmount, payment.FieldReserved, payment.FieldRefunded:
 			values[i] = new(sql.NullInt64)
 		case payment.FieldMethod, payment.FieldStatus:
 			values[i] = new(sql.NullString)
@@ -99,11 +111,31 @@ func (_m *Payment) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.Amount = money.Fen(value.Int64)
 			}
+		case payment.FieldReserved:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field reserved", values[i])
+			} else if value.Valid {
+				_m.Reserved = money.Fen(value.Int64)
+			}
 		case payment.FieldRefunded:
 			if value, ok := values[i].(*sql.NullInt64); !ok {
 				return fmt.Errorf("unexpected type %T for field refunded", values[i])
 			} else if value.Valid {
 				_m.Refunded = money.Fen(value.Int64)
+			}
+		case payment.FieldStray:
+			if value, ok := values[i].(*sql.NullBool); !ok {
+				return fmt.Errorf("unexpected type %T for field stray", values[i])
+			} else if value.Valid {
+				_m.Stray = value.Bool
+			}
+		case payment.FieldTrade:
+			if value, ok := values[i].(*[]byte); !ok {
+				return fmt.Errorf("unexpected type %T for field trade", values[i])
+			} else if value != nil && len(*value) > 0 {
+				if err := json.Unmarshal(*value, &_m.Trade); err != nil {
+					return fmt.Errorf("unmarshal field trade: %w", err)
+				}
 			}
 		case payment.FieldCreatedAt:
 			if value, ok := values[i].(*sql.NullTime); !ok {
@@ -169,8 +201,17 @@ func (_m *Payment) String() string {
 	builder.WriteString("amount=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Amount))
 	builder.WriteString(", ")
+	builder.WriteString("reserved=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Reserved))
+	builder.WriteString(", ")
 	builder.WriteString("refunded=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Refunded))
+	builder.WriteString(", ")
+	builder.WriteString("stray=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Stray))
+	builder.WriteString(", ")
+	builder.WriteString("trade=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Trade))
 	builder.WriteString(", ")
 	builder.WriteString("created_at=")
 	builder.WriteString(_m.CreatedAt.Format(time.ANSIC))

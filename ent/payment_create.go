@@ -11,6 +11,7 @@ import (
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
 	"github.com/pet-home/pethome/ent/payment"
+	"github.com/pet-home/pethome/ent/schema/stored"
 	"github.com/pet-home/pethome/internal/platform/money"
 )
 
@@ -67,6 +68,20 @@ func (_c *PaymentCreate) SetNillableAmount(v *money.Fen) *PaymentCreate {
 	return _c
 }
 
+// SetReserved sets the "reserved" field.
+func (_c *PaymentCreate) SetReserved(v money.Fen) *PaymentCreate {
+	_c.mutation.SetReserved(v)
+	return _c
+}
+
+// SetNillableReserved sets the "reserved" field if the given value is not nil.
+func (_c *PaymentCreate) SetNillableReserved(v *money.Fen) *PaymentCreate {
+	if v != nil {
+		_c.SetReserved(*v)
+	}
+	return _c
+}
+
 // SetRefunded sets the "refunded" field.
 func (_c *PaymentCreate) SetRefunded(v money.Fen) *PaymentCreate {
 	_c.mutation.SetRefunded(v)
@@ -78,6 +93,26 @@ func (_c *PaymentCreate) SetNillableRefunded(v *money.Fen) *PaymentCreate {
 	if v != nil {
 		_c.SetRefunded(*v)
 	}
+	return _c
+}
+
+// SetStray sets the "stray" field.
+func (_c *PaymentCreate) SetStray(v bool) *PaymentCreate {
+	_c.mutation.SetStray(v)
+	return _c
+}
+
+// SetNillableStray sets the "stray" field if the given value is not nil.
+func (_c *PaymentCreate) SetNillableStray(v *bool) *PaymentCreate {
+	if v != nil {
+		_c.SetStray(*v)
+	}
+	return _c
+}
+
+// SetTrade sets the "trade" field.
+func (_c *PaymentCreate) SetTrade(v *stored.Trade) *PaymentCreate {
+	_c.mutation.SetTrade(v)
 	return _c
 }
 
@@ -150,9 +185,17 @@ func (_c *PaymentCreate) defaults() {
 		v := payment.DefaultAmount
 		_c.mutation.SetAmount(v)
 	}
+	if _, ok := _c.mutation.Reserved(); !ok {
+		v := payment.DefaultReserved
+		_c.mutation.SetReserved(v)
+	}
 	if _, ok := _c.mutation.Refunded(); !ok {
 		v := payment.DefaultRefunded
 		_c.mutation.SetRefunded(v)
+	}
+	if _, ok := _c.mutation.Stray(); !ok {
+		v := payment.DefaultStray
+		_c.mutation.SetStray(v)
 	}
 }
 
@@ -183,8 +226,14 @@ func (_c *PaymentCreate) check() error {
 	if _, ok := _c.mutation.Amount(); !ok {
 		return &ValidationError{Name: "amount", err: errors.New(`ent: missing required field "Payment.amount"`)}
 	}
+	if _, ok := _c.mutation.Reserved(); !ok {
+		return &ValidationError{Name: "reserved", err: errors.New(`ent: missing required field "Payment.reserved"`)}
+	}
 	if _, ok := _c.mutation.Refunded(); !ok {
 		return &ValidationError{Name: "refunded", err: errors.New(`ent: missing required field "Payment.refunded"`)}
+	}
+	if _, ok := _c.mutation.Stray(); !ok {
+		return &ValidationError{Name: "stray", err: errors.New(`ent: missing required field "Payment.stray"`)}
 	}
 	if _, ok := _c.mutation.CreatedAt(); !ok {
 		return &ValidationError{Name: "created_at", err: errors.New(`ent: missing required field "Payment.created_at"`)}
@@ -241,9 +290,21 @@ func (_c *PaymentCreate) createSpec() (*Payment, *sqlgraph.CreateSpec) {
 		_spec.SetField(payment.FieldAmount, field.TypeInt64, value)
 		_node.Amount = value
 	}
+	if value, ok := _c.mutation.Reserved(); ok {
+		_spec.SetField(payment.FieldReserved, field.TypeInt64, value)
+		_node.Reserved = value
+	}
 	if value, ok := _c.mutation.Refunded(); ok {
 		_spec.SetField(payment.FieldRefunded, field.TypeInt64, value)
 		_node.Refunded = value
+	}
+	if value, ok := _c.mutation.Stray(); ok {
+		_spec.SetField(payment.FieldStray, field.TypeBool, value)
+		_node.Stray = value
+	}
+	if value, ok := _c.mutation.Trade(); ok {
+		_spec.SetField(payment.FieldTrade, field.TypeJSON, value)
+		_node.Trade = value
 	}
 	if value, ok := _c.mutation.CreatedAt(); ok {
 		_spec.SetField(payment.FieldCreatedAt, field.TypeTime, value)

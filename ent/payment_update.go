@@ -13,6 +13,7 @@ import (
 	"entgo.io/ent/schema/field"
 	"github.com/pet-home/pethome/ent/payment"
 	"github.com/pet-home/pethome/ent/predicate"
+	"github.com/pet-home/pethome/ent/schema/stored"
 	"github.com/pet-home/pethome/internal/platform/money"
 )
 
@@ -121,6 +122,27 @@ func (_u *PaymentUpdate) AddAmount(v money.Fen) *PaymentUpdate {
 	return _u
 }
 
+// SetReserved sets the "reserved" field.
+func (_u *PaymentUpdate) SetReserved(v money.Fen) *PaymentUpdate {
+	_u.mutation.ResetReserved()
+	_u.mutation.SetReserved(v)
+	return _u
+}
+
+// SetNillableReserved sets the "reserved" field if the given value is not nil.
+func (_u *PaymentUpdate) SetNillableReserved(v *money.Fen) *PaymentUpdate {
+	if v != nil {
+		_u.SetReserved(*v)
+	}
+	return _u
+}
+
+// AddReserved adds value to the "reserved" field.
+func (_u *PaymentUpdate) AddReserved(v money.Fen) *PaymentUpdate {
+	_u.mutation.AddReserved(v)
+	return _u
+}
+
 // SetRefunded sets the "refunded" field.
 func (_u *PaymentUpdate) SetRefunded(v money.Fen) *PaymentUpdate {
 	_u.mutation.ResetRefunded()
@@ -139,6 +161,32 @@ func (_u *PaymentUpdate) SetNillableRefunded(v *money.Fen) *PaymentUpdate {
 // AddRefunded adds value to the "refunded" field.
 func (_u *PaymentUpdate) AddRefunded(v money.Fen) *PaymentUpdate {
 	_u.mutation.AddRefunded(v)
+	return _u
+}
+
+// SetStray sets the "stray" field.
+func (_u *PaymentUpdate) SetStray(v bool) *PaymentUpdate {
+	_u.mutation.SetStray(v)
+	return _u
+}
+
+// SetNillableStray sets the "stray" field if the given value is not nil.
+func (_u *PaymentUpdate) SetNillableStray(v *bool) *PaymentUpdate {
+	if v != nil {
+		_u.SetStray(*v)
+	}
+	return _u
+}
+
+// SetTrade sets the "trade" field.
+func (_u *PaymentUpdate) SetTrade(v *stored.Trade) *PaymentUpdate {
+	_u.mutation.SetTrade(v)
+	return _u
+}
+
+// ClearTrade clears the value of the "trade" field.
+func (_u *PaymentUpdate) ClearTrade() *PaymentUpdate {
+	_u.mutation.ClearTrade()
 	return _u
 }
 
@@ -265,11 +313,26 @@ func (_u *PaymentUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if value, ok := _u.mutation.AddedAmount(); ok {
 		_spec.AddField(payment.FieldAmount, field.TypeInt64, value)
 	}
+	if value, ok := _u.mutation.Reserved(); ok {
+		_spec.SetField(payment.FieldReserved, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedReserved(); ok {
+		_spec.AddField(payment.FieldReserved, field.TypeInt64, value)
+	}
 	if value, ok := _u.mutation.Refunded(); ok {
 		_spec.SetField(payment.FieldRefunded, field.TypeInt64, value)
 	}
 	if value, ok := _u.mutation.AddedRefunded(); ok {
 		_spec.AddField(payment.FieldRefunded, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.Stray(); ok {
+		_spec.SetField(payment.FieldStray, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.Trade(); ok {
+		_spec.SetField(payment.FieldTrade, field.TypeJSON, value)
+	}
+	if _u.mutation.TradeCleared() {
+		_spec.ClearField(payment.FieldTrade, field.TypeJSON)
 	}
 	if value, ok := _u.mutation.CreatedAt(); ok {
 		_spec.SetField(payment.FieldCreatedAt, field.TypeTime, value)
@@ -393,6 +456,27 @@ func (_u *PaymentUpdateOne) AddAmount(v money.Fen) *PaymentUpdateOne {
 	return _u
 }
 
+// SetReserved sets the "reserved" field.
+func (_u *PaymentUpdateOne) SetReserved(v money.Fen) *PaymentUpdateOne {
+	_u.mutation.ResetReserved()
+	_u.mutation.SetReserved(v)
+	return _u
+}
+
+// SetNillableReserved sets the "reserved" field if the given value is not nil.
+func (_u *PaymentUpdateOne) SetNillableReserved(v *money.Fen) *PaymentUpdateOne {
+	if v != nil {
+		_u.SetReserved(*v)
+	}
+	return _u
+}
+
+// AddReserved adds value to the "reserved" field.
+func (_u *PaymentUpdateOne) AddReserved(v money.Fen) *PaymentUpdateOne {
+	_u.mutation.AddReserved(v)
+	return _u
+}
+
 // SetRefunded sets the "refunded" field.
 func (_u *PaymentUpdateOne) SetRefunded(v money.Fen) *PaymentUpdateOne {
 	_u.mutation.ResetRefunded()
@@ -411,6 +495,32 @@ func (_u *PaymentUpdateOne) SetNillableRefunded(v *money.Fen) *PaymentUpdateOne 
 // AddRefunded adds value to the "refunded" field.
 func (_u *PaymentUpdateOne) AddRefunded(v money.Fen) *PaymentUpdateOne {
 	_u.mutation.AddRefunded(v)
+	return _u
+}
+
+// SetStray sets the "stray" field.
+func (_u *PaymentUpdateOne) SetStray(v bool) *PaymentUpdateOne {
+	_u.mutation.SetStray(v)
+	return _u
+}
+
+// SetNillableStray sets the "stray" field if the given value is not nil.
+func (_u *PaymentUpdateOne) SetNillableStray(v *bool) *PaymentUpdateOne {
+	if v != nil {
+		_u.SetStray(*v)
+	}
+	return _u
+}
+
+// SetTrade sets the "trade" field.
+func (_u *PaymentUpdateOne) SetTrade(v *stored.Trade) *PaymentUpdateOne {
+	_u.mutation.SetTrade(v)
+	return _u
+}
+
+// ClearTrade clears the value of the "trade" field.
+func (_u *PaymentUpdateOne) ClearTrade() *PaymentUpdateOne {
+	_u.mutation.ClearTrade()
 	return _u
 }
 
@@ -567,11 +677,26 @@ func (_u *PaymentUpdateOne) sqlSave(ctx context.Context) (_node *Payment, err er
 	if value, ok := _u.mutation.AddedAmount(); ok {
 		_spec.AddField(payment.FieldAmount, field.TypeInt64, value)
 	}
+	if value, ok := _u.mutation.Reserved(); ok {
+		_spec.SetField(payment.FieldReserved, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedReserved(); ok {
+		_spec.AddField(payment.FieldReserved, field.TypeInt64, value)
+	}
 	if value, ok := _u.mutation.Refunded(); ok {
 		_spec.SetField(payment.FieldRefunded, field.TypeInt64, value)
 	}
 	if value, ok := _u.mutation.AddedRefunded(); ok {
 		_spec.AddField(payment.FieldRefunded, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.Stray(); ok {
+		_spec.SetField(payment.FieldStray, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.Trade(); ok {
+		_spec.SetField(payment.FieldTrade, field.TypeJSON, value)
+	}
+	if _u.mutation.TradeCleared() {
+		_spec.ClearField(payment.FieldTrade, field.TypeJSON)
 	}
 	if value, ok := _u.mutation.CreatedAt(); ok {
 		_spec.SetField(payment.FieldCreatedAt, field.TypeTime, value)

@@ -35,6 +35,8 @@ type Posting struct {
 	StoreID int64 `json:"store_id,omitempty"`
 	// OrderID holds the value of the "order_id" field.
 	OrderID int64 `json:"order_id,omitempty"`
+	// PaymentID holds the value of the "payment_id" field.
+	PaymentID int64 `json:"payment_id,omitempty"`
 	// WalletID holds the value of the "wallet_id" field.
 	WalletID int64 `json:"wallet_id,omitempty"`
 	// WalletEntry holds the value of the "wallet_entry" field.
@@ -55,7 +57,7 @@ func (*Posting) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case posting.FieldID, posting.FieldAmount, posting.FieldStoreID, posting.FieldOrderID, posting.FieldWalletID, posting.FieldWalletEntry, posting.FieldWalletBalance:
+		case posting.FieldID, posting.FieldAmount, posting.FieldStoreID, posting.FieldOrderID, posting.FieldPaymentID, posting.FieldWalletID, posting.FieldWalletEntry, posting.FieldWalletBalance:
 			values[i] = new(sql.NullInt64)
 		case posting.FieldKind, posting.FieldSource, posting.FieldTarget, posting.FieldMethod, posting.FieldSubject, posting.FieldNote, posting.FieldLocalDate:
 			values[i] = new(sql.NullString)
@@ -129,6 +131,12 @@ func (_m *Posting) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field order_id", values[i])
 			} else if value.Valid {
 				_m.OrderID = value.Int64
+			}
+		case posting.FieldPaymentID:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field payment_id", values[i])
+			} else if value.Valid {
+				_m.PaymentID = value.Int64
 			}
 		case posting.FieldWalletID:
 			if value, ok := values[i].(*sql.NullInt64); !ok {
@@ -225,6 +233,9 @@ func (_m *Posting) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("order_id=")
 	builder.WriteString(fmt.Sprintf("%v", _m.OrderID))
+	builder.WriteString(", ")
+	builder.WriteString("payment_id=")
+	builder.WriteString(fmt.Sprintf("%v", _m.PaymentID))
 	builder.WriteString(", ")
 	builder.WriteString("wallet_id=")
 	builder.WriteString(fmt.Sprintf("%v", _m.WalletID))

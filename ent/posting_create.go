@@ -110,6 +110,20 @@ func (_c *PostingCreate) SetNillableOrderID(v *int64) *PostingCreate {
 	return _c
 }
 
+// SetPaymentID sets the "payment_id" field.
+func (_c *PostingCreate) SetPaymentID(v int64) *PostingCreate {
+	_c.mutation.SetPaymentID(v)
+	return _c
+}
+
+// SetNillablePaymentID sets the "payment_id" field if the given value is not nil.
+func (_c *PostingCreate) SetNillablePaymentID(v *int64) *PostingCreate {
+	if v != nil {
+		_c.SetPaymentID(*v)
+	}
+	return _c
+}
+
 // SetWalletID sets the "wallet_id" field.
 func (_c *PostingCreate) SetWalletID(v int64) *PostingCreate {
 	_c.mutation.SetWalletID(v)
@@ -239,6 +253,10 @@ func (_c *PostingCreate) defaults() {
 		v := posting.DefaultOrderID
 		_c.mutation.SetOrderID(v)
 	}
+	if _, ok := _c.mutation.PaymentID(); !ok {
+		v := posting.DefaultPaymentID
+		_c.mutation.SetPaymentID(v)
+	}
 	if _, ok := _c.mutation.WalletID(); !ok {
 		v := posting.DefaultWalletID
 		_c.mutation.SetWalletID(v)
@@ -293,6 +311,9 @@ func (_c *PostingCreate) check() error {
 	}
 	if _, ok := _c.mutation.OrderID(); !ok {
 		return &ValidationError{Name: "order_id", err: errors.New(`ent: missing required field "Posting.order_id"`)}
+	}
+	if _, ok := _c.mutation.PaymentID(); !ok {
+		return &ValidationError{Name: "payment_id", err: errors.New(`ent: missing required field "Posting.payment_id"`)}
 	}
 	if _, ok := _c.mutation.WalletID(); !ok {
 		return &ValidationError{Name: "wallet_id", err: errors.New(`ent: missing required field "Posting.wallet_id"`)}
@@ -372,6 +393,10 @@ func (_c *PostingCreate) createSpec() (*Posting, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.OrderID(); ok {
 		_spec.SetField(posting.FieldOrderID, field.TypeInt64, value)
 		_node.OrderID = value
+	}
+	if value, ok := _c.mutation.PaymentID(); ok {
+		_spec.SetField(posting.FieldPaymentID, field.TypeInt64, value)
+		_node.PaymentID = value
 	}
 	if value, ok := _c.mutation.WalletID(); ok {
 		_spec.SetField(posting.FieldWalletID, field.TypeInt64, value)

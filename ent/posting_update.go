@@ -164,6 +164,27 @@ func (_u *PostingUpdate) AddOrderID(v int64) *PostingUpdate {
 	return _u
 }
 
+// SetPaymentID sets the "payment_id" field.
+func (_u *PostingUpdate) SetPaymentID(v int64) *PostingUpdate {
+	_u.mutation.ResetPaymentID()
+	_u.mutation.SetPaymentID(v)
+	return _u
+}
+
+// SetNillablePaymentID sets the "payment_id" field if the given value is not nil.
+func (_u *PostingUpdate) SetNillablePaymentID(v *int64) *PostingUpdate {
+	if v != nil {
+		_u.SetPaymentID(*v)
+	}
+	return _u
+}
+
+// AddPaymentID adds value to the "payment_id" field.
+func (_u *PostingUpdate) AddPaymentID(v int64) *PostingUpdate {
+	_u.mutation.AddPaymentID(v)
+	return _u
+}
+
 // SetWalletID sets the "wallet_id" field.
 func (_u *PostingUpdate) SetWalletID(v int64) *PostingUpdate {
 	_u.mutation.ResetWalletID()
@@ -378,6 +399,12 @@ func (_u *PostingUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if value, ok := _u.mutation.AddedOrderID(); ok {
 		_spec.AddField(posting.FieldOrderID, field.TypeInt64, value)
 	}
+	if value, ok := _u.mutation.PaymentID(); ok {
+		_spec.SetField(posting.FieldPaymentID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedPaymentID(); ok {
+		_spec.AddField(posting.FieldPaymentID, field.TypeInt64, value)
+	}
 	if value, ok := _u.mutation.WalletID(); ok {
 		_spec.SetField(posting.FieldWalletID, field.TypeInt64, value)
 	}
@@ -560,6 +587,27 @@ func (_u *PostingUpdateOne) SetNillableOrderID(v *int64) *PostingUpdateOne {
 // AddOrderID adds value to the "order_id" field.
 func (_u *PostingUpdateOne) AddOrderID(v int64) *PostingUpdateOne {
 	_u.mutation.AddOrderID(v)
+	return _u
+}
+
+// SetPaymentID sets the "payment_id" field.
+func (_u *PostingUpdateOne) SetPaymentID(v int64) *PostingUpdateOne {
+	_u.mutation.ResetPaymentID()
+	_u.mutation.SetPaymentID(v)
+	return _u
+}
+
+// SetNillablePaymentID sets the "payment_id" field if the given value is not nil.
+func (_u *PostingUpdateOne) SetNillablePaymentID(v *int64) *PostingUpdateOne {
+	if v != nil {
+		_u.SetPaymentID(*v)
+	}
+	return _u
+}
+
+// AddPaymentID adds value to the "payment_id" field.
+func (_u *PostingUpdateOne) AddPaymentID(v int64) *PostingUpdateOne {
+	_u.mutation.AddPaymentID(v)
 	return _u
 }
 
@@ -806,6 +854,12 @@ func (_u *PostingUpdateOne) sqlSave(ctx context.Context) (_node *Posting, err er
 	}
 	if value, ok := _u.mutation.AddedOrderID(); ok {
 		_spec.AddField(posting.FieldOrderID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.PaymentID(); ok {
+		_spec.SetField(posting.FieldPaymentID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedPaymentID(); ok {
+		_spec.AddField(posting.FieldPaymentID, field.TypeInt64, value)
 	}
 	if value, ok := _u.mutation.WalletID(); ok {
 		_spec.SetField(posting.FieldWalletID, field.TypeInt64, value)

@@ -3,8 +3,12 @@
 package ent
 
 import (
+	"github.com/pet-home/pethome/ent/address"
+	"github.com/pet-home/pethome/ent/adoption"
 	"github.com/pet-home/pethome/ent/announcement"
+	"github.com/pet-home/pethome/ent/appointment"
 	"github.com/pet-home/pethome/ent/auditentry"
+	"github.com/pet-home/pethome/ent/cartitem"
 	"github.com/pet-home/pethome/ent/category"
 	"github.com/pet-home/pethome/ent/comment"
 	"github.com/pet-home/pethome/ent/conversation"
@@ -14,6 +18,7 @@ import (
 	"github.com/pet-home/pethome/ent/dispute"
 	"github.com/pet-home/pethome/ent/favourite"
 	"github.com/pet-home/pethome/ent/feedback"
+	"github.com/pet-home/pethome/ent/flashsale"
 	"github.com/pet-home/pethome/ent/inbox"
 	"github.com/pet-home/pethome/ent/installation"
 	"github.com/pet-home/pethome/ent/job"
@@ -22,18 +27,27 @@ import (
 	"github.com/pet-home/pethome/ent/order"
 	"github.com/pet-home/pethome/ent/orderline"
 	"github.com/pet-home/pethome/ent/payment"
+	"github.com/pet-home/pethome/ent/payout"
 	"github.com/pet-home/pethome/ent/pet"
+	"github.com/pet-home/pethome/ent/petprofile"
 	"github.com/pet-home/pethome/ent/phonecode"
 	"github.com/pet-home/pethome/ent/picture"
 	"github.com/pet-home/pethome/ent/post"
 	"github.com/pet-home/pethome/ent/posting"
 	"github.com/pet-home/pethome/ent/product"
+	"github.com/pet-home/pethome/ent/refund"
+	"github.com/pet-home/pethome/ent/refundrequest"
 	"github.com/pet-home/pethome/ent/review"
 	"github.com/pet-home/pethome/ent/role"
+	"github.com/pet-home/pethome/ent/rota"
 	"github.com/pet-home/pethome/ent/schema"
+	"github.com/pet-home/pethome/ent/schema/stored"
+	"github.com/pet-home/pethome/ent/service"
 	"github.com/pet-home/pethome/ent/session"
 	"github.com/pet-home/pethome/ent/stockmovement"
 	"github.com/pet-home/pethome/ent/store"
+	"github.com/pet-home/pethome/ent/total"
+	"github.com/pet-home/pethome/ent/transfer"
 	"github.com/pet-home/pethome/ent/user"
 	"github.com/pet-home/pethome/ent/variant"
 	"github.com/pet-home/pethome/ent/wallet"
@@ -44,6 +58,34 @@ import (
 // (default values, validators, hooks and policies) and stitches it
 // to their package variables.
 func init() {
+	addressFields := schema.Address{}.Fields()
+	_ = addressFields
+	// addressDescName is the schema descriptor for name field.
+	addressDescName := addressFields[2].Descriptor()
+	// address.DefaultName holds the default value on creation for the name field.
+	address.DefaultName = addressDescName.Default.(string)
+	// addressDescPhone is the schema descriptor for phone field.
+	addressDescPhone := addressFields[3].Descriptor()
+	// address.DefaultPhone holds the default value on creation for the phone field.
+	address.DefaultPhone = addressDescPhone.Default.(string)
+	// addressDescRegion is the schema descriptor for region field.
+	addressDescRegion := addressFields[4].Descriptor()
+	// address.DefaultRegion holds the default value on creation for the region field.
+	address.DefaultRegion = addressDescRegion.Default.(string)
+	// addressDescDetail is the schema descriptor for detail field.
+	addressDescDetail := addressFields[5].Descriptor()
+	// address.DefaultDetail holds the default value on creation for the detail field.
+	address.DefaultDetail = addressDescDetail.Default.(string)
+	adoptionFields := schema.Adoption{}.Fields()
+	_ = adoptionFields
+	// adoptionDescPetName is the schema descriptor for pet_name field.
+	adoptionDescPetName := adoptionFields[4].Descriptor()
+	// adoption.DefaultPetName holds the default value on creation for the pet_name field.
+	adoption.DefaultPetName = adoptionDescPetName.Default.(string)
+	// adoptionDescOrderID is the schema descriptor for order_id field.
+	adoptionDescOrderID := adoptionFields[9].Descriptor()
+	// adoption.DefaultOrderID holds the default value on creation for the order_id field.
+	adoption.DefaultOrderID = adoptionDescOrderID.Default.(int64)
 	announcementFields := schema.Announcement{}.Fields()
 	_ = announcementFields
 	// announcementDescStoreID is the schema descriptor for store_id field.
@@ -54,6 +96,48 @@ func init() {
 	announcementDescRelayedUpTo := announcementFields[7].Descriptor()
 	// announcement.DefaultRelayedUpTo holds the default value on creation for the relayed_up_to field.
 	announcement.DefaultRelayedUpTo = announcementDescRelayedUpTo.Default.(int64)
+	appointmentFields := schema.Appointment{}.Fields()
+	_ = appointmentFields
+	// appointmentDescServiceName is the schema descriptor for service_name field.
+	appointmentDescServiceName := appointmentFields[4].Descriptor()
+	// appointment.DefaultServiceName holds the default value on creation for the service_name field.
+	appointment.DefaultServiceName = appointmentDescServiceName.Default.(string)
+	// appointmentDescFormerStaffID is the schema descriptor for former_staff_id field.
+	appointmentDescFormerStaffID := appointmentFields[6].Descriptor()
+	// appointment.DefaultFormerStaffID holds the default value on creation for the former_staff_id field.
+	appointment.DefaultFormerStaffID = appointmentDescFormerStaffID.Default.(int64)
+	// appointmentDescCustomerID is the schema descriptor for customer_id field.
+	appointmentDescCustomerID := appointmentFields[8].Descriptor()
+	// appointment.DefaultCustomerID holds the default value on creation for the customer_id field.
+	appointment.DefaultCustomerID = appointmentDescCustomerID.Default.(int64)
+	// appointmentDescPetProfileID is the schema descriptor for pet_profile_id field.
+	appointmentDescPetProfileID := appointmentFields[9].Descriptor()
+	// appointment.DefaultPetProfileID holds the default value on creation for the pet_profile_id field.
+	appointment.DefaultPetProfileID = appointmentDescPetProfileID.Default.(int64)
+	// appointmentDescPhoneDigits is the schema descriptor for phone_digits field.
+	appointmentDescPhoneDigits := appointmentFields[11].Descriptor()
+	// appointment.DefaultPhoneDigits holds the default value on creation for the phone_digits field.
+	appointment.DefaultPhoneDigits = appointmentDescPhoneDigits.Default.(string)
+	// appointmentDescLeastPercent is the schema descriptor for least_percent field.
+	appointmentDescLeastPercent := appointmentFields[18].Descriptor()
+	// appointment.DefaultLeastPercent holds the default value on creation for the least_percent field.
+	appointment.DefaultLeastPercent = appointmentDescLeastPercent.Default.(int)
+	// appointmentDescRescheduled is the schema descriptor for rescheduled field.
+	appointmentDescRescheduled := appointmentFields[19].Descriptor()
+	// appointment.DefaultRescheduled holds the default value on creation for the rescheduled field.
+	appointment.DefaultRescheduled = appointmentDescRescheduled.Default.(bool)
+	// appointmentDescConflicted is the schema descriptor for conflicted field.
+	appointmentDescConflicted := appointmentFields[20].Descriptor()
+	// appointment.DefaultConflicted holds the default value on creation for the conflicted field.
+	appointment.DefaultConflicted = appointmentDescConflicted.Default.(bool)
+	// appointmentDescReminded is the schema descriptor for reminded field.
+	appointmentDescReminded := appointmentFields[21].Descriptor()
+	// appointment.DefaultReminded holds the default value on creation for the reminded field.
+	appointment.DefaultReminded = appointmentDescReminded.Default.(int)
+	// appointmentDescRevision is the schema descriptor for revision field.
+	appointmentDescRevision := appointmentFields[22].Descriptor()
+	// appointment.DefaultRevision holds the default value on creation for the revision field.
+	appointment.DefaultRevision = appointmentDescRevision.Default.(int)
 	auditentryFields := schema.AuditEntry{}.Fields()
 	_ = auditentryFields
 	// auditentryDescActorID is the schema descriptor for actor_id field.
@@ -72,6 +156,16 @@ func init() {
 	auditentryDescSubjectID := auditentryFields[4].Descriptor()
 	// auditentry.DefaultSubjectID holds the default value on creation for the subject_id field.
 	auditentry.DefaultSubjectID = auditentryDescSubjectID.Default.(int64)
+	cartitemFields := schema.CartItem{}.Fields()
+	_ = cartitemFields
+	// cartitemDescProductID is the schema descriptor for product_id field.
+	cartitemDescProductID := cartitemFields[4].Descriptor()
+	// cartitem.DefaultProductID holds the default value on creation for the product_id field.
+	cartitem.DefaultProductID = cartitemDescProductID.Default.(int64)
+	// cartitemDescName is the schema descriptor for name field.
+	cartitemDescName := cartitemFields[5].Descriptor()
+	// cartitem.DefaultName holds the default value on creation for the name field.
+	cartitem.DefaultName = cartitemDescName.Default.(string)
 	categoryFields := schema.Category{}.Fields()
 	_ = categoryFields
 	// categoryDescName is the schema descriptor for name field.
@@ -170,6 +264,28 @@ func init() {
 	feedbackDescAnswered := feedbackFields[4].Descriptor()
 	// feedback.DefaultAnswered holds the default value on creation for the answered field.
 	feedback.DefaultAnswered = feedbackDescAnswered.Default.(bool)
+	flashsaleFields := schema.FlashSale{}.Fields()
+	_ = flashsaleFields
+	// flashsaleDescPrice is the schema descriptor for price field.
+	flashsaleDescPrice := flashsaleFields[4].Descriptor()
+	// flashsale.DefaultPrice holds the default value on creation for the price field.
+	flashsale.DefaultPrice = money.Fen(flashsaleDescPrice.Default.(int64))
+	// flashsaleDescQuantity is the schema descriptor for quantity field.
+	flashsaleDescQuantity := flashsaleFields[5].Descriptor()
+	// flashsale.DefaultQuantity holds the default value on creation for the quantity field.
+	flashsale.DefaultQuantity = flashsaleDescQuantity.Default.(int)
+	// flashsaleDescRemaining is the schema descriptor for remaining field.
+	flashsaleDescRemaining := flashsaleFields[6].Descriptor()
+	// flashsale.DefaultRemaining holds the default value on creation for the remaining field.
+	flashsale.DefaultRemaining = flashsaleDescRemaining.Default.(int)
+	// flashsaleDescPutBack is the schema descriptor for put_back field.
+	flashsaleDescPutBack := flashsaleFields[7].Descriptor()
+	// flashsale.DefaultPutBack holds the default value on creation for the put_back field.
+	flashsale.DefaultPutBack = flashsaleDescPutBack.Default.(int)
+	// flashsaleDescClosed is the schema descriptor for closed field.
+	flashsaleDescClosed := flashsaleFields[10].Descriptor()
+	// flashsale.DefaultClosed holds the default value on creation for the closed field.
+	flashsale.DefaultClosed = flashsaleDescClosed.Default.(bool)
 	inboxFields := schema.Inbox{}.Fields()
 	_ = inboxFields
 	// inboxDescLastSeq is the schema descriptor for last_seq field.
@@ -194,6 +310,10 @@ func init() {
 	installationDescName := installationFields[1].Descriptor()
 	// installation.DefaultName holds the default value on creation for the name field.
 	installation.DefaultName = installationDescName.Default.(string)
+	// installationDescHeld is the schema descriptor for held field.
+	installationDescHeld := installationFields[3].Descriptor()
+	// installation.DefaultHeld holds the default value on creation for the held field.
+	installation.DefaultHeld = installationDescHeld.Default.(bool)
 	jobFields := schema.Job{}.Fields()
 	_ = jobFields
 	// jobDescKind is the schema descriptor for kind field.
@@ -208,6 +328,10 @@ func init() {
 	jobDescParked := jobFields[5].Descriptor()
 	// job.DefaultParked holds the default value on creation for the parked field.
 	job.DefaultParked = jobDescParked.Default.(bool)
+	// jobDescRequestID is the schema descriptor for request_id field.
+	jobDescRequestID := jobFields[7].Descriptor()
+	// job.DefaultRequestID holds the default value on creation for the request_id field.
+	job.DefaultRequestID = jobDescRequestID.Default.(string)
 	nodeFields := schema.Node{}.Fields()
 	_ = nodeFields
 	// nodeDescHolder is the schema descriptor for holder field.
@@ -230,8 +354,20 @@ func init() {
 	orderDescRefunded := orderFields[5].Descriptor()
 	// order.DefaultRefunded holds the default value on creation for the refunded field.
 	order.DefaultRefunded = money.Fen(orderDescRefunded.Default.(int64))
+	// orderDescClerkID is the schema descriptor for clerk_id field.
+	orderDescClerkID := orderFields[7].Descriptor()
+	// order.DefaultClerkID holds the default value on creation for the clerk_id field.
+	order.DefaultClerkID = orderDescClerkID.Default.(int64)
+	// orderDescFulfilment is the schema descriptor for fulfilment field.
+	orderDescFulfilment := orderFields[8].Descriptor()
+	// order.DefaultFulfilment holds the default value on creation for the fulfilment field.
+	order.DefaultFulfilment = stored.Fulfilment(orderDescFulfilment.Default.(string))
+	// orderDescWrongCodes is the schema descriptor for wrong_codes field.
+	orderDescWrongCodes := orderFields[14].Descriptor()
+	// order.DefaultWrongCodes holds the default value on creation for the wrong_codes field.
+	order.DefaultWrongCodes = orderDescWrongCodes.Default.(int)
 	// orderDescAbandoned is the schema descriptor for abandoned field.
-	orderDescAbandoned := orderFields[8].Descriptor()
+	orderDescAbandoned := orderFields[16].Descriptor()
 	// order.DefaultAbandoned holds the default value on creation for the abandoned field.
 	order.DefaultAbandoned = orderDescAbandoned.Default.(bool)
 	orderlineFields := schema.OrderLine{}.Fields()
@@ -256,6 +392,18 @@ func init() {
 	orderlineDescUnitPrice := orderlineFields[9].Descriptor()
 	// orderline.DefaultUnitPrice holds the default value on creation for the unit_price field.
 	orderline.DefaultUnitPrice = money.Fen(orderlineDescUnitPrice.Default.(int64))
+	// orderlineDescRefunded is the schema descriptor for refunded field.
+	orderlineDescRefunded := orderlineFields[11].Descriptor()
+	// orderline.DefaultRefunded holds the default value on creation for the refunded field.
+	orderline.DefaultRefunded = money.Fen(orderlineDescRefunded.Default.(int64))
+	// orderlineDescReturned is the schema descriptor for returned field.
+	orderlineDescReturned := orderlineFields[12].Descriptor()
+	// orderline.DefaultReturned holds the default value on creation for the returned field.
+	orderline.DefaultReturned = orderlineDescReturned.Default.(int)
+	// orderlineDescRestocked is the schema descriptor for restocked field.
+	orderlineDescRestocked := orderlineFields[13].Descriptor()
+	// orderline.DefaultRestocked holds the default value on creation for the restocked field.
+	orderline.DefaultRestocked = orderlineDescRestocked.Default.(int)
 	paymentFields := schema.Payment{}.Fields()
 	_ = paymentFields
 	// paymentDescOrderID is the schema descriptor for order_id field.
@@ -266,10 +414,24 @@ func init() {
 	paymentDescAmount := paymentFields[5].Descriptor()
 	// payment.DefaultAmount holds the default value on creation for the amount field.
 	payment.DefaultAmount = money.Fen(paymentDescAmount.Default.(int64))
+	// paymentDescReserved is the schema descriptor for reserved field.
+	paymentDescReserved := paymentFields[6].Descriptor()
+	// payment.DefaultReserved holds the default value on creation for the reserved field.
+	payment.DefaultReserved = money.Fen(paymentDescReserved.Default.(int64))
 	// paymentDescRefunded is the schema descriptor for refunded field.
-	paymentDescRefunded := paymentFields[6].Descriptor()
+	paymentDescRefunded := paymentFields[7].Descriptor()
 	// payment.DefaultRefunded holds the default value on creation for the refunded field.
 	payment.DefaultRefunded = money.Fen(paymentDescRefunded.Default.(int64))
+	// paymentDescStray is the schema descriptor for stray field.
+	paymentDescStray := paymentFields[8].Descriptor()
+	// payment.DefaultStray holds the default value on creation for the stray field.
+	payment.DefaultStray = paymentDescStray.Default.(bool)
+	payoutFields := schema.Payout{}.Fields()
+	_ = payoutFields
+	// payoutDescAmount is the schema descriptor for amount field.
+	payoutDescAmount := payoutFields[2].Descriptor()
+	// payout.DefaultAmount holds the default value on creation for the amount field.
+	payout.DefaultAmount = money.Fen(payoutDescAmount.Default.(int64))
 	petFields := schema.Pet{}.Fields()
 	_ = petFields
 	// petDescName is the schema descriptor for name field.
@@ -288,6 +450,16 @@ func init() {
 	petDescDeleted := petFields[14].Descriptor()
 	// pet.DefaultDeleted holds the default value on creation for the deleted field.
 	pet.DefaultDeleted = petDescDeleted.Default.(bool)
+	petprofileFields := schema.PetProfile{}.Fields()
+	_ = petprofileFields
+	// petprofileDescName is the schema descriptor for name field.
+	petprofileDescName := petprofileFields[2].Descriptor()
+	// petprofile.DefaultName holds the default value on creation for the name field.
+	petprofile.DefaultName = petprofileDescName.Default.(string)
+	// petprofileDescBreed is the schema descriptor for breed field.
+	petprofileDescBreed := petprofileFields[4].Descriptor()
+	// petprofile.DefaultBreed holds the default value on creation for the breed field.
+	petprofile.DefaultBreed = petprofileDescBreed.Default.(string)
 	phonecodeFields := schema.PhoneCode{}.Fields()
 	_ = phonecodeFields
 	// phonecodeDescUserID is the schema descriptor for user_id field.
@@ -340,16 +512,20 @@ func init() {
 	postingDescOrderID := postingFields[8].Descriptor()
 	// posting.DefaultOrderID holds the default value on creation for the order_id field.
 	posting.DefaultOrderID = postingDescOrderID.Default.(int64)
+	// postingDescPaymentID is the schema descriptor for payment_id field.
+	postingDescPaymentID := postingFields[9].Descriptor()
+	// posting.DefaultPaymentID holds the default value on creation for the payment_id field.
+	posting.DefaultPaymentID = postingDescPaymentID.Default.(int64)
 	// postingDescWalletID is the schema descriptor for wallet_id field.
-	postingDescWalletID := postingFields[9].Descriptor()
+	postingDescWalletID := postingFields[10].Descriptor()
 	// posting.DefaultWalletID holds the default value on creation for the wallet_id field.
 	posting.DefaultWalletID = postingDescWalletID.Default.(int64)
 	// postingDescWalletEntry is the schema descriptor for wallet_entry field.
-	postingDescWalletEntry := postingFields[10].Descriptor()
+	postingDescWalletEntry := postingFields[11].Descriptor()
 	// posting.DefaultWalletEntry holds the default value on creation for the wallet_entry field.
 	posting.DefaultWalletEntry = postingDescWalletEntry.Default.(int64)
 	// postingDescWalletBalance is the schema descriptor for wallet_balance field.
-	postingDescWalletBalance := postingFields[11].Descriptor()
+	postingDescWalletBalance := postingFields[12].Descriptor()
 	// posting.DefaultWalletBalance holds the default value on creation for the wallet_balance field.
 	posting.DefaultWalletBalance = money.Fen(postingDescWalletBalance.Default.(int64))
 	productFields := schema.Product{}.Fields()
@@ -370,6 +546,26 @@ func init() {
 	productDescDeleted := productFields[10].Descriptor()
 	// product.DefaultDeleted holds the default value on creation for the deleted field.
 	product.DefaultDeleted = productDescDeleted.Default.(bool)
+	refundFields := schema.Refund{}.Fields()
+	_ = refundFields
+	// refundDescOrderID is the schema descriptor for order_id field.
+	refundDescOrderID := refundFields[2].Descriptor()
+	// refund.DefaultOrderID holds the default value on creation for the order_id field.
+	refund.DefaultOrderID = refundDescOrderID.Default.(int64)
+	// refundDescAmount is the schema descriptor for amount field.
+	refundDescAmount := refundFields[6].Descriptor()
+	// refund.DefaultAmount holds the default value on creation for the amount field.
+	refund.DefaultAmount = money.Fen(refundDescAmount.Default.(int64))
+	// refundDescClosures is the schema descriptor for closures field.
+	refundDescClosures := refundFields[8].Descriptor()
+	// refund.DefaultClosures holds the default value on creation for the closures field.
+	refund.DefaultClosures = refundDescClosures.Default.(int)
+	refundrequestFields := schema.RefundRequest{}.Fields()
+	_ = refundrequestFields
+	// refundrequestDescAmount is the schema descriptor for amount field.
+	refundrequestDescAmount := refundrequestFields[3].Descriptor()
+	// refundrequest.DefaultAmount holds the default value on creation for the amount field.
+	refundrequest.DefaultAmount = money.Fen(refundrequestDescAmount.Default.(int64))
 	reviewFields := schema.Review{}.Fields()
 	_ = reviewFields
 	// reviewDescSubjectID is the schema descriptor for subject_id field.
@@ -390,6 +586,46 @@ func init() {
 	roleDescStoreID := roleFields[2].Descriptor()
 	// role.DefaultStoreID holds the default value on creation for the store_id field.
 	role.DefaultStoreID = roleDescStoreID.Default.(int64)
+	rotaFields := schema.Rota{}.Fields()
+	_ = rotaFields
+	// rotaDescUserID is the schema descriptor for user_id field.
+	rotaDescUserID := rotaFields[2].Descriptor()
+	// rota.DefaultUserID holds the default value on creation for the user_id field.
+	rota.DefaultUserID = rotaDescUserID.Default.(int64)
+	serviceFields := schema.Service{}.Fields()
+	_ = serviceFields
+	// serviceDescName is the schema descriptor for name field.
+	serviceDescName := serviceFields[2].Descriptor()
+	// service.DefaultName holds the default value on creation for the name field.
+	service.DefaultName = serviceDescName.Default.(string)
+	// serviceDescPrice is the schema descriptor for price field.
+	serviceDescPrice := serviceFields[5].Descriptor()
+	// service.DefaultPrice holds the default value on creation for the price field.
+	service.DefaultPrice = money.Fen(serviceDescPrice.Default.(int64))
+	// serviceDescMinutes is the schema descriptor for minutes field.
+	serviceDescMinutes := serviceFields[6].Descriptor()
+	// service.DefaultMinutes holds the default value on creation for the minutes field.
+	service.DefaultMinutes = serviceDescMinutes.Default.(int)
+	// serviceDescGapMinutes is the schema descriptor for gap_minutes field.
+	serviceDescGapMinutes := serviceFields[7].Descriptor()
+	// service.DefaultGapMinutes holds the default value on creation for the gap_minutes field.
+	service.DefaultGapMinutes = serviceDescGapMinutes.Default.(int)
+	// serviceDescGridMinutes is the schema descriptor for grid_minutes field.
+	serviceDescGridMinutes := serviceFields[8].Descriptor()
+	// service.DefaultGridMinutes holds the default value on creation for the grid_minutes field.
+	service.DefaultGridMinutes = serviceDescGridMinutes.Default.(int)
+	// serviceDescDaysAhead is the schema descriptor for days_ahead field.
+	serviceDescDaysAhead := serviceFields[9].Descriptor()
+	// service.DefaultDaysAhead holds the default value on creation for the days_ahead field.
+	service.DefaultDaysAhead = serviceDescDaysAhead.Default.(int)
+	// serviceDescVaccination is the schema descriptor for vaccination field.
+	serviceDescVaccination := serviceFields[12].Descriptor()
+	// service.DefaultVaccination holds the default value on creation for the vaccination field.
+	service.DefaultVaccination = serviceDescVaccination.Default.(string)
+	// serviceDescDeleted is the schema descriptor for deleted field.
+	serviceDescDeleted := serviceFields[14].Descriptor()
+	// service.DefaultDeleted holds the default value on creation for the deleted field.
+	service.DefaultDeleted = serviceDescDeleted.Default.(bool)
 	sessionFields := schema.Session{}.Fields()
 	_ = sessionFields
 	// sessionDescClient is the schema descriptor for client field.
@@ -428,10 +664,58 @@ func init() {
 	storeDescMaxUnitsPerOrder := storeFields[7].Descriptor()
 	// store.DefaultMaxUnitsPerOrder holds the default value on creation for the max_units_per_order field.
 	store.DefaultMaxUnitsPerOrder = storeDescMaxUnitsPerOrder.Default.(int)
+	// storeDescDeliveryFee is the schema descriptor for delivery_fee field.
+	storeDescDeliveryFee := storeFields[8].Descriptor()
+	// store.DefaultDeliveryFee holds the default value on creation for the delivery_fee field.
+	store.DefaultDeliveryFee = money.Fen(storeDescDeliveryFee.Default.(int64))
+	// storeDescFreeDeliveryFrom is the schema descriptor for free_delivery_from field.
+	storeDescFreeDeliveryFrom := storeFields[9].Descriptor()
+	// store.DefaultFreeDeliveryFrom holds the default value on creation for the free_delivery_from field.
+	store.DefaultFreeDeliveryFrom = money.Fen(storeDescFreeDeliveryFrom.Default.(int64))
+	// storeDescDelivers is the schema descriptor for delivers field.
+	storeDescDelivers := storeFields[10].Descriptor()
+	// store.DefaultDelivers holds the default value on creation for the delivers field.
+	store.DefaultDelivers = storeDescDelivers.Default.(bool)
+	// storeDescPickupDays is the schema descriptor for pickup_days field.
+	storeDescPickupDays := storeFields[11].Descriptor()
+	// store.DefaultPickupDays holds the default value on creation for the pickup_days field.
+	store.DefaultPickupDays = storeDescPickupDays.Default.(int)
 	// storeDescClosed is the schema descriptor for closed field.
-	storeDescClosed := storeFields[8].Descriptor()
+	storeDescClosed := storeFields[12].Descriptor()
 	// store.DefaultClosed holds the default value on creation for the closed field.
 	store.DefaultClosed = storeDescClosed.Default.(bool)
+	totalFields := schema.Total{}.Fields()
+	_ = totalFields
+	// totalDescStoreID is the schema descriptor for store_id field.
+	totalDescStoreID := totalFields[1].Descriptor()
+	// total.DefaultStoreID holds the default value on creation for the store_id field.
+	total.DefaultStoreID = totalDescStoreID.Default.(int64)
+	// totalDescOrders is the schema descriptor for orders field.
+	totalDescOrders := totalFields[5].Descriptor()
+	// total.DefaultOrders holds the default value on creation for the orders field.
+	total.DefaultOrders = totalDescOrders.Default.(int)
+	// totalDescGross is the schema descriptor for gross field.
+	totalDescGross := totalFields[6].Descriptor()
+	// total.DefaultGross holds the default value on creation for the gross field.
+	total.DefaultGross = money.Fen(totalDescGross.Default.(int64))
+	// totalDescRefunds is the schema descriptor for refunds field.
+	totalDescRefunds := totalFields[7].Descriptor()
+	// total.DefaultRefunds holds the default value on creation for the refunds field.
+	total.DefaultRefunds = money.Fen(totalDescRefunds.Default.(int64))
+	transferFields := schema.Transfer{}.Fields()
+	_ = transferFields
+	// transferDescStoreID is the schema descriptor for store_id field.
+	transferDescStoreID := transferFields[2].Descriptor()
+	// transfer.DefaultStoreID holds the default value on creation for the store_id field.
+	transfer.DefaultStoreID = transferDescStoreID.Default.(int64)
+	// transferDescTotal is the schema descriptor for total field.
+	transferDescTotal := transferFields[5].Descriptor()
+	// transfer.DefaultTotal holds the default value on creation for the total field.
+	transfer.DefaultTotal = transferDescTotal.Default.(int)
+	// transferDescDone is the schema descriptor for done field.
+	transferDescDone := transferFields[6].Descriptor()
+	// transfer.DefaultDone holds the default value on creation for the done field.
+	transfer.DefaultDone = transferDescDone.Default.(int)
 	userFields := schema.User{}.Fields()
 	_ = userFields
 	// userDescNickname is the schema descriptor for nickname field.
@@ -446,8 +730,12 @@ func init() {
 	userDescBanned := userFields[11].Descriptor()
 	// user.DefaultBanned holds the default value on creation for the banned field.
 	user.DefaultBanned = userDescBanned.Default.(bool)
+	// userDescClosed is the schema descriptor for closed field.
+	userDescClosed := userFields[14].Descriptor()
+	// user.DefaultClosed holds the default value on creation for the closed field.
+	user.DefaultClosed = userDescClosed.Default.(bool)
 	// userDescAccessSeq is the schema descriptor for access_seq field.
-	userDescAccessSeq := userFields[14].Descriptor()
+	userDescAccessSeq := userFields[15].Descriptor()
 	// user.DefaultAccessSeq holds the default value on creation for the access_seq field.
 	user.DefaultAccessSeq = userDescAccessSeq.Default.(int64)
 	variantFields := schema.Variant{}.Fields()

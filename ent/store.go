@@ -12,6 +12,7 @@ import (
 	"entgo.io/ent/dialect/sql"
 	"github.com/pet-home/pethome/ent/schema/stored"
 	"github.com/pet-home/pethome/ent/store"
+	"github.com/pet-home/pethome/internal/platform/money"
 )
 
 // Store is the model entity for the Store schema.
@@ -33,6 +34,14 @@ type Store struct {
 	OpeningHours []stored.Hours `json:"opening_hours,omitempty"`
 	// MaxUnitsPerOrder holds the value of the "max_units_per_order" field.
 	MaxUnitsPerOrder int `json:"max_units_per_order,omitempty"`
+	// DeliveryFee holds the value of the "delivery_fee" field.
+	DeliveryFee money.Fen `json:"delivery_fee,omitempty"`
+	// FreeDeliveryFrom holds the value of the "free_delivery_from" field.
+	FreeDeliveryFrom money.Fen `json:"free_delivery_from,omitempty"`
+	// Delivers holds the value of the "delivers" field.
+	Delivers bool `json:"delivers,omitempty"`
+	// PickupDays holds the value of the "pickup_days" field.
+	PickupDays int `json:"pickup_days,omitempty"`
 	// Closed holds the value of the "closed" field.
 	Closed bool `json:"closed,omitempty"`
 	// CreatedAt holds the value of the "created_at" field.
@@ -47,9 +56,9 @@ func (*Store) scanValues(columns []string) ([]any, error) {
 		switch columns[i] {
 		case store.FieldOpeningHours:
 			values[i] = new([]byte)
-		case store.FieldClosed:
+		case store.FieldDelivers, store.FieldClosed:
 			values[i] = new(sql.NullBool)
-		case store.FieldID, store.FieldMaxUnitsPerOrder:
+		case store.FieldID, store.FieldMaxUnitsPerOrder, store.FieldDeliveryFee, store.FieldFreeDeliveryFrom, store.FieldPickupDays:
 			values[i] = new(sql.NullInt64)
 		case store.FieldName, store.FieldFoldedName, store.FieldAddress, store.FieldPhone, store.FieldTimeZone:
 			values[i] = new(sql.NullString)
@@ -120,6 +129,30 @@ func (_m *Store) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.MaxUnitsPerOrder = int(value.Int64)
 			}
+		case store.FieldDeliveryFee:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field delivery_fee", values[i])
+			} else if value.Valid {
+				_m.DeliveryFee = money.Fen(value.Int64)
+			}
+		case store.FieldFreeDeliveryFrom:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field free_delivery_from", values[i])
+			} else if value.Valid {
+				_m.FreeDeliveryFrom = money.Fen(value.Int64)
+			}
+		case store.FieldDelivers:
+			if value, ok := values[i].(*sql.NullBool); !ok {
+				return fmt.Errorf("unexpected type %T for field delivers", values[i])
+			} else if value.Valid {
+				_m.Delivers = value.Bool
+			}
+		case store.FieldPickupDays:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field pickup_days", values[i])
+			} else if value.Valid {
+				_m.PickupDays = int(value.Int64)
+			}
 		case store.FieldClosed:
 			if value, ok := values[i].(*sql.NullBool); !ok {
 				return fmt.Errorf("unexpected type %T for field closed", values[i])
@@ -188,6 +221,18 @@ func (_m *Store) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("max_units_per_order=")
 	builder.WriteString(fmt.Sprintf("%v", _m.MaxUnitsPerOrder))
+	builder.WriteString(", ")
+	builder.WriteString("delivery_fee=")
+	builder.WriteString(fmt.Sprintf("%v", _m.DeliveryFee))
+	builder.WriteString(", ")
+	builder.WriteString("free_delivery_from=")
+	builder.WriteString(fmt.Sprintf("%v", _m.FreeDeliveryFrom))
+	builder.WriteString(", ")
+	builder.WriteString("delivers=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Delivers))
+	builder.WriteString(", ")
+	builder.WriteString("pickup_days=")
+	builder.WriteString(fmt.Sprintf("%v", _m.PickupDays))
 	builder.WriteString(", ")
 	builder.WriteString("closed=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Closed))

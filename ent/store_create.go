@@ -12,6 +12,7 @@ import (
 	"entgo.io/ent/schema/field"
 	"github.com/pet-home/pethome/ent/schema/stored"
 	"github.com/pet-home/pethome/ent/store"
+	"github.com/pet-home/pethome/internal/platform/money"
 )
 
 // StoreCreate is the builder for creating a Store entity.
@@ -103,6 +104,62 @@ func (_c *StoreCreate) SetNillableMaxUnitsPerOrder(v *int) *StoreCreate {
 	return _c
 }
 
+// SetDeliveryFee sets the "delivery_fee" field.
+func (_c *StoreCreate) SetDeliveryFee(v money.Fen) *StoreCreate {
+	_c.mutation.SetDeliveryFee(v)
+	return _c
+}
+
+// SetNillableDeliveryFee sets the "delivery_fee" field if the given value is not nil.
+func (_c *StoreCreate) SetNillableDeliveryFee(v *money.Fen) *StoreCreate {
+	if v != nil {
+		_c.SetDeliveryFee(*v)
+	}
+	return _c
+}
+
+// SetFreeDeliveryFrom sets the "free_delivery_from" field.
+func (_c *StoreCreate) SetFreeDeliveryFrom(v money.Fen) *StoreCreate {
+	_c.mutation.SetFreeDeliveryFrom(v)
+	return _c
+}
+
+// SetNillableFreeDeliveryFrom sets the "free_delivery_from" field if the given value is not nil.
+func (_c *StoreCreate) SetNillableFreeDeliveryFrom(v *money.Fen) *StoreCreate {
+	if v != nil {
+		_c.SetFreeDeliveryFrom(*v)
+	}
+	return _c
+}
+
+// SetDelivers sets the "delivers" field.
+func (_c *StoreCreate) SetDelivers(v bool) *StoreCreate {
+	_c.mutation.SetDelivers(v)
+	return _c
+}
+
+// SetNillableDelivers sets the "delivers" field if the given value is not nil.
+func (_c *StoreCreate) SetNillableDelivers(v *bool) *StoreCreate {
+	if v != nil {
+		_c.SetDelivers(*v)
+	}
+	return _c
+}
+
+// SetPickupDays sets the "pickup_days" field.
+func (_c *StoreCreate) SetPickupDays(v int) *StoreCreate {
+	_c.mutation.SetPickupDays(v)
+	return _c
+}
+
+// SetNillablePickupDays sets the "pickup_days" field if the given value is not nil.
+func (_c *StoreCreate) SetNillablePickupDays(v *int) *StoreCreate {
+	if v != nil {
+		_c.SetPickupDays(*v)
+	}
+	return _c
+}
+
 // SetClosed sets the "closed" field.
 func (_c *StoreCreate) SetClosed(v bool) *StoreCreate {
 	_c.mutation.SetClosed(v)
@@ -184,6 +241,22 @@ func (_c *StoreCreate) defaults() {
 		v := store.DefaultMaxUnitsPerOrder
 		_c.mutation.SetMaxUnitsPerOrder(v)
 	}
+	if _, ok := _c.mutation.DeliveryFee(); !ok {
+		v := store.DefaultDeliveryFee
+		_c.mutation.SetDeliveryFee(v)
+	}
+	if _, ok := _c.mutation.FreeDeliveryFrom(); !ok {
+		v := store.DefaultFreeDeliveryFrom
+		_c.mutation.SetFreeDeliveryFrom(v)
+	}
+	if _, ok := _c.mutation.Delivers(); !ok {
+		v := store.DefaultDelivers
+		_c.mutation.SetDelivers(v)
+	}
+	if _, ok := _c.mutation.PickupDays(); !ok {
+		v := store.DefaultPickupDays
+		_c.mutation.SetPickupDays(v)
+	}
 	if _, ok := _c.mutation.Closed(); !ok {
 		v := store.DefaultClosed
 		_c.mutation.SetClosed(v)
@@ -209,6 +282,18 @@ func (_c *StoreCreate) check() error {
 	}
 	if _, ok := _c.mutation.MaxUnitsPerOrder(); !ok {
 		return &ValidationError{Name: "max_units_per_order", err: errors.New(`ent: missing required field "Store.max_units_per_order"`)}
+	}
+	if _, ok := _c.mutation.DeliveryFee(); !ok {
+		return &ValidationError{Name: "delivery_fee", err: errors.New(`ent: missing required field "Store.delivery_fee"`)}
+	}
+	if _, ok := _c.mutation.FreeDeliveryFrom(); !ok {
+		return &ValidationError{Name: "free_delivery_from", err: errors.New(`ent: missing required field "Store.free_delivery_from"`)}
+	}
+	if _, ok := _c.mutation.Delivers(); !ok {
+		return &ValidationError{Name: "delivers", err: errors.New(`ent: missing required field "Store.delivers"`)}
+	}
+	if _, ok := _c.mutation.PickupDays(); !ok {
+		return &ValidationError{Name: "pickup_days", err: errors.New(`ent: missing required field "Store.pickup_days"`)}
 	}
 	if _, ok := _c.mutation.Closed(); !ok {
 		return &ValidationError{Name: "closed", err: errors.New(`ent: missing required field "Store.closed"`)}
@@ -275,6 +360,22 @@ func (_c *StoreCreate) createSpec() (*Store, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.MaxUnitsPerOrder(); ok {
 		_spec.SetField(store.FieldMaxUnitsPerOrder, field.TypeInt, value)
 		_node.MaxUnitsPerOrder = value
+	}
+	if value, ok := _c.mutation.DeliveryFee(); ok {
+		_spec.SetField(store.FieldDeliveryFee, field.TypeInt64, value)
+		_node.DeliveryFee = value
+	}
+	if value, ok := _c.mutation.FreeDeliveryFrom(); ok {
+		_spec.SetField(store.FieldFreeDeliveryFrom, field.TypeInt64, value)
+		_node.FreeDeliveryFrom = value
+	}
+	if value, ok := _c.mutation.Delivers(); ok {
+		_spec.SetField(store.FieldDelivers, field.TypeBool, value)
+		_node.Delivers = value
+	}
+	if value, ok := _c.mutation.PickupDays(); ok {
+		_spec.SetField(store.FieldPickupDays, field.TypeInt, value)
+		_node.PickupDays = value
 	}
 	if value, ok := _c.mutation.Closed(); ok {
 		_spec.SetField(store.FieldClosed, field.TypeBool, value)

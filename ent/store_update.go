@@ -15,6 +15,7 @@ import (
 	"github.com/pet-home/pethome/ent/predicate"
 	"github.com/pet-home/pethome/ent/schema/stored"
 	"github.com/pet-home/pethome/ent/store"
+	"github.com/pet-home/pethome/internal/platform/money"
 )
 
 // StoreUpdate is the builder for updating Store entities.
@@ -140,6 +141,83 @@ func (_u *StoreUpdate) AddMaxUnitsPerOrder(v int) *StoreUpdate {
 	return _u
 }
 
+// SetDeliveryFee sets the "delivery_fee" field.
+func (_u *StoreUpdate) SetDeliveryFee(v money.Fen) *StoreUpdate {
+	_u.mutation.ResetDeliveryFee()
+	_u.mutation.SetDeliveryFee(v)
+	return _u
+}
+
+// SetNillableDeliveryFee sets the "delivery_fee" field if the given value is not nil.
+func (_u *StoreUpdate) SetNillableDeliveryFee(v *money.Fen) *StoreUpdate {
+	if v != nil {
+		_u.SetDeliveryFee(*v)
+	}
+	return _u
+}
+
+// AddDeliveryFee adds value to the "delivery_fee" field.
+func (_u *StoreUpdate) AddDeliveryFee(v money.Fen) *StoreUpdate {
+	_u.mutation.AddDeliveryFee(v)
+	return _u
+}
+
+// SetFreeDeliveryFrom sets the "free_delivery_from" field.
+func (_u *StoreUpdate) SetFreeDeliveryFrom(v money.Fen) *StoreUpdate {
+	_u.mutation.ResetFreeDeliveryFrom()
+	_u.mutation.SetFreeDeliveryFrom(v)
+	return _u
+}
+
+// SetNillableFreeDeliveryFrom sets the "free_delivery_from" field if the given value is not nil.
+func (_u *StoreUpdate) SetNillableFreeDeliveryFrom(v *money.Fen) *StoreUpdate {
+	if v != nil {
+		_u.SetFreeDeliveryFrom(*v)
+	}
+	return _u
+}
+
+// AddFreeDeliveryFrom adds value to the "free_delivery_from" field.
+func (_u *StoreUpdate) AddFreeDeliveryFrom(v money.Fen) *StoreUpdate {
+	_u.mutation.AddFreeDeliveryFrom(v)
+	return _u
+}
+
+// SetDelivers sets the "delivers" field.
+func (_u *StoreUpdate) SetDelivers(v bool) *StoreUpdate {
+	_u.mutation.SetDelivers(v)
+	return _u
+}
+
+// SetNillableDelivers sets the "delivers" field if the given value is not nil.
+func (_u *StoreUpdate) SetNillableDelivers(v *bool) *StoreUpdate {
+	if v != nil {
+		_u.SetDelivers(*v)
+	}
+	return _u
+}
+
+// SetPickupDays sets the "pickup_days" field.
+func (_u *StoreUpdate) SetPickupDays(v int) *StoreUpdate {
+	_u.mutation.ResetPickupDays()
+	_u.mutation.SetPickupDays(v)
+	return _u
+}
+
+// SetNillablePickupDays sets the "pickup_days" field if the given value is not nil.
+func (_u *StoreUpdate) SetNillablePickupDays(v *int) *StoreUpdate {
+	if v != nil {
+		_u.SetPickupDays(*v)
+	}
+	return _u
+}
+
+// AddPickupDays adds value to the "pickup_days" field.
+func (_u *StoreUpdate) AddPickupDays(v int) *StoreUpdate {
+	_u.mutation.AddPickupDays(v)
+	return _u
+}
+
 // SetClosed sets the "closed" field.
 func (_u *StoreUpdate) SetClosed(v bool) *StoreUpdate {
 	_u.mutation.SetClosed(v)
@@ -246,6 +324,27 @@ func (_u *StoreUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.AddedMaxUnitsPerOrder(); ok {
 		_spec.AddField(store.FieldMaxUnitsPerOrder, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.DeliveryFee(); ok {
+		_spec.SetField(store.FieldDeliveryFee, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedDeliveryFee(); ok {
+		_spec.AddField(store.FieldDeliveryFee, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.FreeDeliveryFrom(); ok {
+		_spec.SetField(store.FieldFreeDeliveryFrom, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedFreeDeliveryFrom(); ok {
+		_spec.AddField(store.FieldFreeDeliveryFrom, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.Delivers(); ok {
+		_spec.SetField(store.FieldDelivers, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.PickupDays(); ok {
+		_spec.SetField(store.FieldPickupDays, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedPickupDays(); ok {
+		_spec.AddField(store.FieldPickupDays, field.TypeInt, value)
 	}
 	if value, ok := _u.mutation.Closed(); ok {
 		_spec.SetField(store.FieldClosed, field.TypeBool, value)
@@ -381,6 +480,83 @@ func (_u *StoreUpdateOne) SetNillableMaxUnitsPerOrder(v *int) *StoreUpdateOne {
 // AddMaxUnitsPerOrder adds value to the "max_units_per_order" field.
 func (_u *StoreUpdateOne) AddMaxUnitsPerOrder(v int) *StoreUpdateOne {
 	_u.mutation.AddMaxUnitsPerOrder(v)
+	return _u
+}
+
+// SetDeliveryFee sets the "delivery_fee" field.
+func (_u *StoreUpdateOne) SetDeliveryFee(v money.Fen) *StoreUpdateOne {
+	_u.mutation.ResetDeliveryFee()
+	_u.mutation.SetDeliveryFee(v)
+	return _u
+}
+
+// SetNillableDeliveryFee sets the "delivery_fee" field if the given value is not nil.
+func (_u *StoreUpdateOne) SetNillableDeliveryFee(v *money.Fen) *StoreUpdateOne {
+	if v != nil {
+		_u.SetDeliveryFee(*v)
+	}
+	return _u
+}
+
+// AddDeliveryFee adds value to the "delivery_fee" field.
+func (_u *StoreUpdateOne) AddDeliveryFee(v money.Fen) *StoreUpdateOne {
+	_u.mutation.AddDeliveryFee(v)
+	return _u
+}
+
+// SetFreeDeliveryFrom sets the "free_delivery_from" field.
+func (_u *StoreUpdateOne) SetFreeDeliveryFrom(v money.Fen) *StoreUpdateOne {
+	_u.mutation.ResetFreeDeliveryFrom()
+	_u.mutation.SetFreeDeliveryFrom(v)
+	return _u
+}
+
+// SetNillableFreeDeliveryFrom sets the "free_delivery_from" field if the given value is not nil.
+func (_u *StoreUpdateOne) SetNillableFreeDeliveryFrom(v *money.Fen) *StoreUpdateOne {
+	if v != nil {
+		_u.SetFreeDeliveryFrom(*v)
+	}
+	return _u
+}
+
+// AddFreeDeliveryFrom adds value to the "free_delivery_from" field.
+func (_u *StoreUpdateOne) AddFreeDeliveryFrom(v money.Fen) *StoreUpdateOne {
+	_u.mutation.AddFreeDeliveryFrom(v)
+	return _u
+}
+
+// SetDelivers sets the "delivers" field.
+func (_u *StoreUpdateOne) SetDelivers(v bool) *StoreUpdateOne {
+	_u.mutation.SetDelivers(v)
+	return _u
+}
+
+// SetNillableDelivers sets the "delivers" field if the given value is not nil.
+func (_u *StoreUpdateOne) SetNillableDelivers(v *bool) *StoreUpdateOne {
+	if v != nil {
+		_u.SetDelivers(*v)
+	}
+	return _u
+}
+
+// SetPickupDays sets the "pickup_days" field.
+func (_u *StoreUpdateOne) SetPickupDays(v int) *StoreUpdateOne {
+	_u.mutation.ResetPickupDays()
+	_u.mutation.SetPickupDays(v)
+	return _u
+}
+
+// SetNillablePickupDays sets the "pickup_days" field if the given value is not nil.
+func (_u *StoreUpdateOne) SetNillablePickupDays(v *int) *StoreUpdateOne {
+	if v != nil {
+		_u.SetPickupDays(*v)
+	}
+	return _u
+}
+
+// AddPickupDays adds value to the "pickup_days" field.
+func (_u *StoreUpdateOne) AddPickupDays(v int) *StoreUpdateOne {
+	_u.mutation.AddPickupDays(v)
 	return _u
 }
 
@@ -520,6 +696,27 @@ func (_u *StoreUpdateOne) sqlSave(ctx context.Context) (_node *Store, err error)
 	}
 	if value, ok := _u.mutation.AddedMaxUnitsPerOrder(); ok {
 		_spec.AddField(store.FieldMaxUnitsPerOrder, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.DeliveryFee(); ok {
+		_spec.SetField(store.FieldDeliveryFee, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedDeliveryFee(); ok {
+		_spec.AddField(store.FieldDeliveryFee, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.FreeDeliveryFrom(); ok {
+		_spec.SetField(store.FieldFreeDeliveryFrom, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedFreeDeliveryFrom(); ok {
+		_spec.AddField(store.FieldFreeDeliveryFrom, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.Delivers(); ok {
+		_spec.SetField(store.FieldDelivers, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.PickupDays(); ok {
+		_spec.SetField(store.FieldPickupDays, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedPickupDays(); ok {
+		_spec.AddField(store.FieldPickupDays, field.TypeInt, value)
 	}
 	if value, ok := _u.mutation.Closed(); ok {
 		_spec.SetField(store.FieldClosed, field.TypeBool, value)

@@ -14,12 +14,20 @@ import (
 // Tx is a transactional client that is created by calling Client.Tx().
 type Tx struct {
 	config
+	// Address is the client for interacting with the Address builders.
+	Address *AddressClient
+	// Adoption is the client for interacting with the Adoption builders.
+	Adoption *AdoptionClient
 	// Announcement is the client for interacting with the Announcement builders.
 	Announcement *AnnouncementClient
+	// Appointment is the client for interacting with the Appointment builders.
+	Appointment *AppointmentClient
 	// AuditEntry is the client for interacting with the AuditEntry builders.
 	AuditEntry *AuditEntryClient
 	// Block is the client for interacting with the Block builders.
 	Block *BlockClient
+	// CartItem is the client for interacting with the CartItem builders.
+	CartItem *CartItemClient
 	// Category is the client for interacting with the Category builders.
 	Category *CategoryClient
 	// Comment is the client for interacting with the Comment builders.
@@ -38,12 +46,18 @@ type Tx struct {
 	Favourite *FavouriteClient
 	// Feedback is the client for interacting with the Feedback builders.
 	Feedback *FeedbackClient
+	// FlashBuyer is the client for interacting with the FlashBuyer builders.
+	FlashBuyer *FlashBuyerClient
+	// FlashSale is the client for interacting with the FlashSale builders.
+	FlashSale *FlashSaleClient
 	// IdempotencyKey is the client for interacting with the IdempotencyKey builders.
 	IdempotencyKey *IdempotencyKeyClient
 	// Inbox is the client for interacting with the Inbox builders.
 	Inbox *InboxClient
 	// Installation is the client for interacting with the Installation builders.
 	Installation *InstallationClient
+	// ItemTotal is the client for interacting with the ItemTotal builders.
+	ItemTotal *ItemTotalClient
 	// Job is the client for interacting with the Job builders.
 	Job *JobClient
 	// Like is the client for interacting with the Like builders.
@@ -60,8 +74,12 @@ type Tx struct {
 	OrderLine *OrderLineClient
 	// Payment is the client for interacting with the Payment builders.
 	Payment *PaymentClient
+	// Payout is the client for interacting with the Payout builders.
+	Payout *PayoutClient
 	// Pet is the client for interacting with the Pet builders.
 	Pet *PetClient
+	// PetProfile is the client for interacting with the PetProfile builders.
+	PetProfile *PetProfileClient
 	// PhoneCode is the client for interacting with the PhoneCode builders.
 	PhoneCode *PhoneCodeClient
 	// Picture is the client for interacting with the Picture builders.
@@ -72,16 +90,36 @@ type Tx struct {
 	Posting *PostingClient
 	// Product is the client for interacting with the Product builders.
 	Product *ProductClient
+	// Refund is the client for interacting with the Refund builders.
+	Refund *RefundClient
+	// RefundRequest is the client for interacting with the RefundRequest builders.
+	RefundRequest *RefundRequestClient
 	// Review is the client for interacting with the Review builders.
 	Review *ReviewClient
 	// Role is the client for interacting with the Role builders.
 	Role *RoleClient
+	// Rota is the client for interacting with the Rota builders.
+	Rota *RotaClient
+	// SandboxEntry is the client for interacting with the SandboxEntry builders.
+	SandboxEntry *SandboxEntryClient
+	// SearchMark is the client for interacting with the SearchMark builders.
+	SearchMark *SearchMarkClient
+	// Service is the client for interacting with the Service builders.
+	Service *ServiceClient
 	// Session is the client for interacting with the Session builders.
 	Session *SessionClient
 	// StockMovement is the client for interacting with the StockMovement builders.
 	StockMovement *StockMovementClient
 	// Store is the client for interacting with the Store builders.
 	Store *StoreClient
+	// Total is the client for interacting with the Total builders.
+	Total *TotalClient
+	// Transfer is the client for interacting with the Transfer builders.
+	Transfer *TransferClient
+	// TransferChunk is the client for interacting with the TransferChunk builders.
+	TransferChunk *TransferChunkClient
+	// Unfolded is the client for interacting with the Unfolded builders.
+	Unfolded *UnfoldedClient
 	// User is the client for interacting with the User builders.
 	User *UserClient
 	// Variant is the client for interacting with the Variant builders.
@@ -221,9 +259,13 @@ func (tx *Tx) Client() *Client {
 }
 
 func (tx *Tx) init() {
+	tx.Address = NewAddressClient(tx.config)
+	tx.Adoption = NewAdoptionClient(tx.config)
 	tx.Announcement = NewAnnouncementClient(tx.config)
+	tx.Appointment = NewAppointmentClient(tx.config)
 	tx.AuditEntry = NewAuditEntryClient(tx.config)
 	tx.Block = NewBlockClient(tx.config)
+	tx.CartItem = NewCartItemClient(tx.config)
 	tx.Category = NewCategoryClient(tx.config)
 	tx.Comment = NewCommentClient(tx.config)
 	tx.Conversation = NewConversationClient(tx.config)
@@ -233,9 +275,12 @@ func (tx *Tx) init() {
 	tx.Dispute = NewDisputeClient(tx.config)
 	tx.Favourite = NewFavouriteClient(tx.config)
 	tx.Feedback = NewFeedbackClient(tx.config)
+	tx.FlashBuyer = NewFlashBuyerClient(tx.config)
+	tx.FlashSale = NewFlashSaleClient(tx.config)
 	tx.IdempotencyKey = NewIdempotencyKeyClient(tx.config)
 	tx.Inbox = NewInboxClient(tx.config)
 	tx.Installation = NewInstallationClient(tx.config)
+	tx.ItemTotal = NewItemTotalClient(tx.config)
 	tx.Job = NewJobClient(tx.config)
 	tx.Like = NewLikeClient(tx.config)
 	tx.Message = NewMessageClient(tx.config)
@@ -244,17 +289,29 @@ func (tx *Tx) init() {
 	tx.Order = NewOrderClient(tx.config)
 	tx.OrderLine = NewOrderLineClient(tx.config)
 	tx.Payment = NewPaymentClient(tx.config)
+	tx.Payout = NewPayoutClient(tx.config)
 	tx.Pet = NewPetClient(tx.config)
+	tx.PetProfile = NewPetProfileClient(tx.config)
 	tx.PhoneCode = NewPhoneCodeClient(tx.config)
 	tx.Picture = NewPictureClient(tx.config)
 	tx.Post = NewPostClient(tx.config)
 	tx.Posting = NewPostingClient(tx.config)
 	tx.Product = NewProductClient(tx.config)
+	tx.Refund = NewRefundClient(tx.config)
+	tx.RefundRequest = NewRefundRequestClient(tx.config)
 	tx.Review = NewReviewClient(tx.config)
 	tx.Role = NewRoleClient(tx.config)
+	tx.Rota = NewRotaClient(tx.config)
+	tx.SandboxEntry = NewSandboxEntryClient(tx.config)
+	tx.SearchMark = NewSearchMarkClient(tx.config)
+	tx.Service = NewServiceClient(tx.config)
 	tx.Session = NewSessionClient(tx.config)
 	tx.StockMovement = NewStockMovementClient(tx.config)
 	tx.Store = NewStoreClient(tx.config)
+	tx.Total = NewTotalClient(tx.config)
+	tx.Transfer = NewTransferClient(tx.config)
+	tx.TransferChunk = NewTransferChunkClient(tx.config)
+	tx.Unfolded = NewUnfoldedClient(tx.config)
 	tx.User = NewUserClient(tx.config)
 	tx.Variant = NewVariantClient(tx.config)
 	tx.Wallet = NewWalletClient(tx.config)
@@ -268,7 +325,7 @@ func (tx *Tx) init() {
 // of them in order to commit or rollback the transaction.
 //
 // If a closed transaction is embedded in one of the generated entities, and the entity
-// applies a query, for example: Announcement.QueryXXX(), the query will be executed
+// applies a query, for example: Address.QueryXXX(), the query will be executed
 // through the driver which created this transaction.
 //
 // Note that txDriver is not goroutine safe.

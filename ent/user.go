@@ -45,6 +45,8 @@ type User struct {
 	BannedUntil *time.Time `json:"banned_until,omitempty"`
 	// BanReason holds the value of the "ban_reason" field.
 	BanReason string `json:"ban_reason,omitempty"`
+	// Closed holds the value of the "closed" field.
+	Closed bool `json:"closed,omitempty"`
 	// AccessSeq holds the value of the "access_seq" field.
 	AccessSeq int64 `json:"access_seq,omitempty"`
 	// CreatedAt holds the value of the "created_at" field.
@@ -59,7 +61,7 @@ func (*User) scanValues(columns []string) ([]any, error) {
 		switch columns[i] {
 		case user.FieldAvatar, user.FieldResetCode:
 			values[i] = new([]byte)
-		case user.FieldBanned:
+		case user.FieldBanned, user.FieldClosed:
 			values[i] = new(sql.NullBool)
 		case user.FieldID, user.FieldWrongPasswords, user.FieldAccessSeq:
 			values[i] = new(sql.NullInt64)
@@ -172,6 +174,12 @@ func (_m *User) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.BanReason = value.String
 			}
+		case user.FieldClosed:
+			if value, ok := values[i].(*sql.NullBool); !ok {
+				return fmt.Errorf("unexpected type %T for field closed", values[i])
+			} else if value.Valid {
+				_m.Closed = value.Bool
+			}
 		case user.FieldAccessSeq:
 			if value, ok := values[i].(*sql.NullInt64); !ok {
 				return fmt.Errorf("unexpected type %T for field access_seq", values[i])
@@ -265,6 +273,9 @@ func (_m *User) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("ban_reason=")
 	builder.WriteString(_m.BanReason)
+	builder.WriteString(", ")
+	builder.WriteString("closed=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Closed))
 	builder.WriteString(", ")
 	builder.WriteString("access_seq=")
 	builder.WriteString(fmt.Sprintf("%v", _m.AccessSeq))

@@ -171,6 +171,20 @@ func (_c *UserCreate) SetNillableBanReason(v *string) *UserCreate {
 	return _c
 }
 
+// SetClosed sets the "closed" field.
+func (_c *UserCreate) SetClosed(v bool) *UserCreate {
+	_c.mutation.SetClosed(v)
+	return _c
+}
+
+// SetNillableClosed sets the "closed" field if the given value is not nil.
+func (_c *UserCreate) SetNillableClosed(v *bool) *UserCreate {
+	if v != nil {
+		_c.SetClosed(*v)
+	}
+	return _c
+}
+
 // SetAccessSeq sets the "access_seq" field.
 func (_c *UserCreate) SetAccessSeq(v int64) *UserCreate {
 	_c.mutation.SetAccessSeq(v)
@@ -244,6 +258,10 @@ func (_c *UserCreate) defaults() {
 		v := user.DefaultBanned
 		_c.mutation.SetBanned(v)
 	}
+	if _, ok := _c.mutation.Closed(); !ok {
+		v := user.DefaultClosed
+		_c.mutation.SetClosed(v)
+	}
 	if _, ok := _c.mutation.AccessSeq(); !ok {
 		v := user.DefaultAccessSeq
 		_c.mutation.SetAccessSeq(v)
@@ -266,6 +284,9 @@ func (_c *UserCreate) check() error {
 	}
 	if _, ok := _c.mutation.Banned(); !ok {
 		return &ValidationError{Name: "banned", err: errors.New(`ent: missing required field "User.banned"`)}
+	}
+	if _, ok := _c.mutation.Closed(); !ok {
+		return &ValidationError{Name: "closed", err: errors.New(`ent: missing required field "User.closed"`)}
 	}
 	if _, ok := _c.mutation.AccessSeq(); !ok {
 		return &ValidationError{Name: "access_seq", err: errors.New(`ent: missing required field "User.access_seq"`)}
@@ -356,6 +377,10 @@ func (_c *UserCreate) createSpec() (*User, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.BanReason(); ok {
 		_spec.SetField(user.FieldBanReason, field.TypeString, value)
 		_node.BanReason = value
+	}
+	if value, ok := _c.mutation.Closed(); ok {
+		_spec.SetField(user.FieldClosed, field.TypeBool, value)
+		_node.Closed = value
 	}
 	if value, ok := _c.mutation.AccessSeq(); ok {
 		_spec.SetField(user.FieldAccessSeq, field.TypeInt64, value)

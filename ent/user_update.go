@@ -251,6 +251,20 @@ func (_u *UserUpdate) ClearBanReason() *UserUpdate {
 	return _u
 }
 
+// SetClosed sets the "closed" field.
+func (_u *UserUpdate) SetClosed(v bool) *UserUpdate {
+	_u.mutation.SetClosed(v)
+	return _u
+}
+
+// SetNillableClosed sets the "closed" field if the given value is not nil.
+func (_u *UserUpdate) SetNillableClosed(v *bool) *UserUpdate {
+	if v != nil {
+		_u.SetClosed(*v)
+	}
+	return _u
+}
+
 // SetAccessSeq sets the "access_seq" field.
 func (_u *UserUpdate) SetAccessSeq(v int64) *UserUpdate {
 	_u.mutation.ResetAccessSeq()
@@ -398,6 +412,9 @@ func (_u *UserUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if _u.mutation.BanReasonCleared() {
 		_spec.ClearField(user.FieldBanReason, field.TypeString)
+	}
+	if value, ok := _u.mutation.Closed(); ok {
+		_spec.SetField(user.FieldClosed, field.TypeBool, value)
 	}
 	if value, ok := _u.mutation.AccessSeq(); ok {
 		_spec.SetField(user.FieldAccessSeq, field.TypeInt64, value)
@@ -651,6 +668,20 @@ func (_u *UserUpdateOne) ClearBanReason() *UserUpdateOne {
 	return _u
 }
 
+// SetClosed sets the "closed" field.
+func (_u *UserUpdateOne) SetClosed(v bool) *UserUpdateOne {
+	_u.mutation.SetClosed(v)
+	return _u
+}
+
+// SetNillableClosed sets the "closed" field if the given value is not nil.
+func (_u *UserUpdateOne) SetNillableClosed(v *bool) *UserUpdateOne {
+	if v != nil {
+		_u.SetClosed(*v)
+	}
+	return _u
+}
+
 // SetAccessSeq sets the "access_seq" field.
 func (_u *UserUpdateOne) SetAccessSeq(v int64) *UserUpdateOne {
 	_u.mutation.ResetAccessSeq()
@@ -828,6 +859,9 @@ func (_u *UserUpdateOne) sqlSave(ctx context.Context) (_node *User, err error) {
 	}
 	if _u.mutation.BanReasonCleared() {
 		_spec.ClearField(user.FieldBanReason, field.TypeString)
+	}
+	if value, ok := _u.mutation.Closed(); ok {
+		_spec.SetField(user.FieldClosed, field.TypeBool, value)
 	}
 	if value, ok := _u.mutation.AccessSeq(); ok {
 		_spec.SetField(user.FieldAccessSeq, field.TypeInt64, value)

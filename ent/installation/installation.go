@@ -15,6 +15,8 @@ const (
 	FieldName = "name"
 	// FieldDemo holds the string denoting the demo field in the database.
 	FieldDemo = "demo"
+	// FieldHeld holds the string denoting the held field in the database.
+	FieldHeld = "held"
 	// FieldSecret holds the string denoting the secret field in the database.
 	FieldSecret = "secret"
 	// Table holds the table name of the installation in the database.
@@ -26,6 +28,7 @@ var Columns = []string{
 	FieldID,
 	FieldName,
 	FieldDemo,
+	FieldHeld,
 	FieldSecret,
 }
 
@@ -42,6 +45,8 @@ func ValidColumn(column string) bool {
 var (
 	// DefaultName holds the default value on creation for the "name" field.
 	DefaultName string
+	// DefaultHeld holds the default value on creation for the "held" field.
+	DefaultHeld bool
 )
 
 // OrderOption defines the ordering options for the Installation queries.
@@ -60,4 +65,9 @@ func ByName(opts ...sql.OrderTermOption) OrderOption {
 // ByDemo orders the results by the demo field.
 func ByDemo(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldDemo, opts...).ToFunc()
+}
+
+// ByHeld orders the results by the held field.
+func ByHeld(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldHeld, opts...).ToFunc()
 }

@@ -62,6 +62,11 @@ func Demo(v bool) predicate.Installation {
 	return predicate.Installation(sql.FieldEQ(FieldDemo, v))
 }
 
+// Held applies equality check predicate on the "held" field. It's identical to HeldEQ.
+func Held(v bool) predicate.Installation {
+	return predicate.Installation(sql.FieldEQ(FieldHeld, v))
+}
+
 // Secret applies equality check predicate on the "secret" field. It's identical to SecretEQ.
 func Secret(v []byte) predicate.Installation {
 	return predicate.Installation(sql.FieldEQ(FieldSecret, v))
@@ -150,6 +155,16 @@ func DemoIsNil() predicate.Installation {
 // DemoNotNil applies the NotNil predicate on the "demo" field.
 func DemoNotNil() predicate.Installation {
 	return predicate.Installation(sql.FieldNotNull(FieldDemo))
+}
+
+// HeldEQ applies the EQ predicate on the "held" field.
+func HeldEQ(v bool) predicate.Installation {
+	return predicate.Installation(sql.FieldEQ(FieldHeld, v))
+}
+
+// HeldNEQ applies the NEQ predicate on the "held" field.
+func HeldNEQ(v bool) predicate.Installation {
+	return predicate.Installation(sql.FieldNEQ(FieldHeld, v))
 }
 
 // SecretEQ applies the EQ predicate on the "secret" field.

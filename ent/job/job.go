@@ -23,6 +23,8 @@ const (
 	FieldParked = "parked"
 	// FieldLastError holds the string denoting the last_error field in the database.
 	FieldLastError = "last_error"
+	// FieldRequestID holds the string denoting the request_id field in the database.
+	FieldRequestID = "request_id"
 	// Table holds the table name of the job in the database.
 	Table = "jobs"
 )
@@ -36,6 +38,7 @@ var Columns = []string{
 	FieldFailures,
 	FieldParked,
 	FieldLastError,
+	FieldRequestID,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -55,6 +58,8 @@ var (
 	DefaultFailures int
 	// DefaultParked holds the default value on creation for the "parked" field.
 	DefaultParked bool
+	// DefaultRequestID holds the default value on creation for the "request_id" field.
+	DefaultRequestID string
 )
 
 // OrderOption defines the ordering options for the Job queries.
@@ -93,4 +98,9 @@ func ByParked(opts ...sql.OrderTermOption) OrderOption {
 // ByLastError orders the results by the last_error field.
 func ByLastError(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldLastError, opts...).ToFunc()
+}
+
+// ByRequestID orders the results by the request_id field.
+func ByRequestID(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldRequestID, opts...).ToFunc()
 }

@@ -8,6 +8,66 @@ import (
 )
 
 var (
+	// AddressesColumns holds the columns for the "addresses" table.
+	AddressesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "user_id", Type: field.TypeInt64},
+		{Name: "name", Type: field.TypeString, Default: ""},
+		{Name: "phone", Type: field.TypeString, Default: ""},
+		{Name: "region", Type: field.TypeString, Default: ""},
+		{Name: "detail", Type: field.TypeString, Default: ""},
+		{Name: "is_default", Type: field.TypeBool},
+	}
+	// AddressesTable holds the schema information for the "addresses" table.
+	AddressesTable = &schema.Table{
+		Name:       "addresses",
+		Columns:    AddressesColumns,
+		PrimaryKey: []*schema.Column{AddressesColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "address_user_id",
+				Unique:  false,
+				Columns: []*schema.Column{AddressesColumns[1]},
+			},
+		},
+	}
+	// AdoptionsColumns holds the columns for the "adoptions" table.
+	AdoptionsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "pet_id", Type: field.TypeInt64},
+		{Name: "store_id", Type: field.TypeInt64},
+		{Name: "applicant_id", Type: field.TypeInt64},
+		{Name: "pet_name", Type: field.TypeString, Default: ""},
+		{Name: "message", Type: field.TypeString, Nullable: true, Size: 2147483647},
+		{Name: "contact", Type: field.TypeJSON},
+		{Name: "status", Type: field.TypeEnum, Enums: []string{"OPEN", "APPROVED", "DECLINED", "WITHDRAWN"}, SchemaType: map[string]string{"mysql": "varchar(32)"}},
+		{Name: "answer", Type: field.TypeString, Nullable: true, Size: 2147483647},
+		{Name: "order_id", Type: field.TypeInt64, Default: 0},
+		{Name: "created_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+	}
+	// AdoptionsTable holds the schema information for the "adoptions" table.
+	AdoptionsTable = &schema.Table{
+		Name:       "adoptions",
+		Columns:    AdoptionsColumns,
+		PrimaryKey: []*schema.Column{AdoptionsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "adoption_pet_id",
+				Unique:  false,
+				Columns: []*schema.Column{AdoptionsColumns[1]},
+			},
+			{
+				Name:    "adoption_store_id_status_id",
+				Unique:  false,
+				Columns: []*schema.Column{AdoptionsColumns[2], AdoptionsColumns[7], AdoptionsColumns[0]},
+			},
+			{
+				Name:    "adoption_applicant_id_id",
+				Unique:  false,
+				Columns: []*schema.Column{AdoptionsColumns[3], AdoptionsColumns[0]},
+			},
+		},
+	}
 	// AnnouncementsColumns holds the columns for the "announcements" table.
 	AnnouncementsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64},
@@ -30,6 +90,61 @@ var (
 				Name:    "announcement_seq",
 				Unique:  true,
 				Columns: []*schema.Column{AnnouncementsColumns[1]},
+			},
+		},
+	}
+	// AppointmentsColumns holds the columns for the "appointments" table.
+	AppointmentsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "order_id", Type: field.TypeInt64},
+		{Name: "store_id", Type: field.TypeInt64},
+		{Name: "service_id", Type: field.TypeInt64},
+		{Name: "service_name", Type: field.TypeString, Default: ""},
+		{Name: "staff_id", Type: field.TypeInt64},
+		{Name: "former_staff_id", Type: field.TypeInt64, Default: 0},
+		{Name: "any_staff", Type: field.TypeBool},
+		{Name: "customer_id", Type: field.TypeInt64, Default: 0},
+		{Name: "pet_profile_id", Type: field.TypeInt64, Default: 0},
+		{Name: "folded_name", Type: field.TypeString, SchemaType: map[string]string{"mysql": "varchar(1800)"}},
+		{Name: "phone_digits", Type: field.TypeString, Default: ""},
+		{Name: "status", Type: field.TypeEnum, Enums: []string{"HELD", "BOOKED", "CHECKED_IN", "DONE", "CANCELLED", "LAPSED", "OVERDUE"}, SchemaType: map[string]string{"mysql": "varchar(32)"}},
+		{Name: "starts_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+		{Name: "ends_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+		{Name: "busy_until", Type: field.TypeTime, Nullable: true, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+		{Name: "day", Type: field.TypeString, SchemaType: map[string]string{"mysql": "char(10)"}},
+		{Name: "tiers", Type: field.TypeJSON, Nullable: true},
+		{Name: "least_percent", Type: field.TypeInt, Default: 0},
+		{Name: "rescheduled", Type: field.TypeBool, Default: false},
+		{Name: "conflicted", Type: field.TypeBool, Default: false},
+		{Name: "reminded", Type: field.TypeInt, Default: 0},
+		{Name: "revision", Type: field.TypeInt, Default: 0},
+		{Name: "updated_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+	}
+	// AppointmentsTable holds the schema information for the "appointments" table.
+	AppointmentsTable = &schema.Table{
+		Name:       "appointments",
+		Columns:    AppointmentsColumns,
+		PrimaryKey: []*schema.Column{AppointmentsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "appointment_staff_id_busy_until_starts_at",
+				Unique:  false,
+				Columns: []*schema.Column{AppointmentsColumns[5], AppointmentsColumns[15], AppointmentsColumns[13]},
+			},
+			{
+				Name:    "appointment_store_id_starts_at",
+				Unique:  false,
+				Columns: []*schema.Column{AppointmentsColumns[2], AppointmentsColumns[13]},
+			},
+			{
+				Name:    "appointment_customer_id_starts_at",
+				Unique:  false,
+				Columns: []*schema.Column{AppointmentsColumns[8], AppointmentsColumns[13]},
+			},
+			{
+				Name:    "appointment_updated_at",
+				Unique:  false,
+				Columns: []*schema.Column{AppointmentsColumns[23]},
 			},
 		},
 	}
@@ -86,6 +201,29 @@ var (
 			},
 		},
 	}
+	// CartItemsColumns holds the columns for the "cart_items" table.
+	CartItemsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "user_id", Type: field.TypeInt64},
+		{Name: "store_id", Type: field.TypeInt64},
+		{Name: "item_id", Type: field.TypeInt64},
+		{Name: "product_id", Type: field.TypeInt64, Default: 0},
+		{Name: "name", Type: field.TypeString, Default: ""},
+		{Name: "quantity", Type: field.TypeInt},
+	}
+	// CartItemsTable holds the schema information for the "cart_items" table.
+	CartItemsTable = &schema.Table{
+		Name:       "cart_items",
+		Columns:    CartItemsColumns,
+		PrimaryKey: []*schema.Column{CartItemsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "cartitem_user_id_item_id",
+				Unique:  true,
+				Columns: []*schema.Column{CartItemsColumns[1], CartItemsColumns[3]},
+			},
+		},
+	}
 	// CategoriesColumns holds the columns for the "categories" table.
 	CategoriesColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64},
@@ -127,6 +265,11 @@ var (
 				Name:    "comment_post_id_thread_id_id",
 				Unique:  false,
 				Columns: []*schema.Column{CommentsColumns[1], CommentsColumns[2], CommentsColumns[0]},
+			},
+			{
+				Name:    "comment_author_id",
+				Unique:  false,
+				Columns: []*schema.Column{CommentsColumns[3]},
 			},
 		},
 	}
@@ -210,6 +353,13 @@ var (
 		Name:       "deliveries",
 		Columns:    DeliveriesColumns,
 		PrimaryKey: []*schema.Column{DeliveriesColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "delivery_user_id",
+				Unique:  false,
+				Columns: []*schema.Column{DeliveriesColumns[1]},
+			},
+		},
 	}
 	// DevicesColumns holds the columns for the "devices" table.
 	DevicesColumns = []*schema.Column{
@@ -335,6 +485,62 @@ var (
 			},
 		},
 	}
+	// FlashBuyersColumns holds the columns for the "flash_buyers" table.
+	FlashBuyersColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "sale_id", Type: field.TypeInt64},
+		{Name: "user_id", Type: field.TypeInt64},
+	}
+	// FlashBuyersTable holds the schema information for the "flash_buyers" table.
+	FlashBuyersTable = &schema.Table{
+		Name:       "flash_buyers",
+		Columns:    FlashBuyersColumns,
+		PrimaryKey: []*schema.Column{FlashBuyersColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "flashbuyer_sale_id_user_id",
+				Unique:  true,
+				Columns: []*schema.Column{FlashBuyersColumns[1], FlashBuyersColumns[2]},
+			},
+			{
+				Name:    "flashbuyer_user_id",
+				Unique:  false,
+				Columns: []*schema.Column{FlashBuyersColumns[2]},
+			},
+		},
+	}
+	// FlashSalesColumns holds the columns for the "flash_sales" table.
+	FlashSalesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "store_id", Type: field.TypeInt64},
+		{Name: "product_id", Type: field.TypeInt64},
+		{Name: "variant_id", Type: field.TypeInt64},
+		{Name: "price", Type: field.TypeInt64, Default: 0},
+		{Name: "quantity", Type: field.TypeInt, Default: 0},
+		{Name: "remaining", Type: field.TypeInt, Default: 0},
+		{Name: "put_back", Type: field.TypeInt, Default: 0},
+		{Name: "starts_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+		{Name: "ends_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+		{Name: "closed", Type: field.TypeBool, Default: false},
+	}
+	// FlashSalesTable holds the schema information for the "flash_sales" table.
+	FlashSalesTable = &schema.Table{
+		Name:       "flash_sales",
+		Columns:    FlashSalesColumns,
+		PrimaryKey: []*schema.Column{FlashSalesColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "flashsale_closed_id",
+				Unique:  false,
+				Columns: []*schema.Column{FlashSalesColumns[10], FlashSalesColumns[0]},
+			},
+			{
+				Name:    "flashsale_store_id_id",
+				Unique:  false,
+				Columns: []*schema.Column{FlashSalesColumns[1], FlashSalesColumns[0]},
+			},
+		},
+	}
 	// IdempotencyKeysColumns holds the columns for the "idempotency_keys" table.
 	IdempotencyKeysColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64},
@@ -377,6 +583,7 @@ var (
 		{Name: "id", Type: field.TypeInt64},
 		{Name: "name", Type: field.TypeString, Default: ""},
 		{Name: "demo", Type: field.TypeBool, Nullable: true},
+		{Name: "held", Type: field.TypeBool, Default: false},
 		{Name: "secret", Type: field.TypeBytes},
 	}
 	// InstallationsTable holds the schema information for the "installations" table.
@@ -384,6 +591,32 @@ var (
 		Name:       "installations",
 		Columns:    InstallationsColumns,
 		PrimaryKey: []*schema.Column{InstallationsColumns[0]},
+	}
+	// ItemTotalsColumns holds the columns for the "item_totals" table.
+	ItemTotalsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "store_id", Type: field.TypeInt64},
+		{Name: "period", Type: field.TypeEnum, Enums: []string{"DAY", "WEEK", "MONTH"}, SchemaType: map[string]string{"mysql": "varchar(32)"}},
+		{Name: "start", Type: field.TypeString, SchemaType: map[string]string{"mysql": "char(10)"}},
+		{Name: "tally", Type: field.TypeBytes, SchemaType: map[string]string{"mysql": "longblob"}},
+	}
+	// ItemTotalsTable holds the schema information for the "item_totals" table.
+	ItemTotalsTable = &schema.Table{
+		Name:       "item_totals",
+		Columns:    ItemTotalsColumns,
+		PrimaryKey: []*schema.Column{ItemTotalsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "itemtotal_store_id_period_start",
+				Unique:  true,
+				Columns: []*schema.Column{ItemTotalsColumns[1], ItemTotalsColumns[2], ItemTotalsColumns[3]},
+			},
+			{
+				Name:    "itemtotal_period_start",
+				Unique:  false,
+				Columns: []*schema.Column{ItemTotalsColumns[2], ItemTotalsColumns[3]},
+			},
+		},
 	}
 	// JobsColumns holds the columns for the "jobs" table.
 	JobsColumns = []*schema.Column{
@@ -394,6 +627,7 @@ var (
 		{Name: "failures", Type: field.TypeInt, Default: 0},
 		{Name: "parked", Type: field.TypeBool, Default: false},
 		{Name: "last_error", Type: field.TypeString, Nullable: true, Size: 2147483647},
+		{Name: "request_id", Type: field.TypeString, Default: ""},
 	}
 	// JobsTable holds the schema information for the "jobs" table.
 	JobsTable = &schema.Table{
@@ -424,6 +658,11 @@ var (
 				Name:    "like_post_id_user_id",
 				Unique:  true,
 				Columns: []*schema.Column{LikesColumns[1], LikesColumns[2]},
+			},
+			{
+				Name:    "like_user_id",
+				Unique:  false,
+				Columns: []*schema.Column{LikesColumns[2]},
 			},
 		},
 	}
@@ -502,12 +741,21 @@ var (
 		{Name: "total", Type: field.TypeInt64, Default: 0},
 		{Name: "refunded", Type: field.TypeInt64, Default: 0},
 		{Name: "note", Type: field.TypeString, Nullable: true, Size: 2147483647},
+		{Name: "clerk_id", Type: field.TypeInt64, Default: 0},
+		{Name: "fulfilment", Type: field.TypeString, Default: "PICKUP"},
+		{Name: "contact", Type: field.TypeJSON, Nullable: true},
+		{Name: "address", Type: field.TypeJSON, Nullable: true},
+		{Name: "shipment", Type: field.TypeJSON, Nullable: true},
+		{Name: "terms", Type: field.TypeJSON, Nullable: true},
+		{Name: "events", Type: field.TypeJSON, Nullable: true},
+		{Name: "wrong_codes", Type: field.TypeInt, Default: 0},
 		{Name: "placed_on", Type: field.TypeString, SchemaType: map[string]string{"mysql": "char(10)"}},
 		{Name: "abandoned", Type: field.TypeBool, Default: false},
 		{Name: "created_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
 		{Name: "updated_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
 		{Name: "expires_at", Type: field.TypeTime, Nullable: true, SchemaType: map[string]string{"mysql": "datetime(6)"}},
 		{Name: "paid_at", Type: field.TypeTime, Nullable: true, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+		{Name: "due_at", Type: field.TypeTime, Nullable: true, SchemaType: map[string]string{"mysql": "datetime(6)"}},
 	}
 	// OrdersTable holds the schema information for the "orders" table.
 	OrdersTable = &schema.Table{
@@ -518,7 +766,7 @@ var (
 			{
 				Name:    "order_buyer_id_status_updated_at",
 				Unique:  false,
-				Columns: []*schema.Column{OrdersColumns[2], OrdersColumns[3], OrdersColumns[10]},
+				Columns: []*schema.Column{OrdersColumns[2], OrdersColumns[3], OrdersColumns[18]},
 			},
 			{
 				Name:    "order_buyer_id_id",
@@ -531,9 +779,19 @@ var (
 				Columns: []*schema.Column{OrdersColumns[1], OrdersColumns[0]},
 			},
 			{
+				Name:    "order_store_id_status",
+				Unique:  false,
+				Columns: []*schema.Column{OrdersColumns[1], OrdersColumns[3]},
+			},
+			{
 				Name:    "order_updated_at",
 				Unique:  false,
-				Columns: []*schema.Column{OrdersColumns[10]},
+				Columns: []*schema.Column{OrdersColumns[18]},
+			},
+			{
+				Name:    "order_due_at",
+				Unique:  false,
+				Columns: []*schema.Column{OrdersColumns[21]},
 			},
 		},
 	}
@@ -541,7 +799,7 @@ var (
 	OrderLinesColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64},
 		{Name: "order_id", Type: field.TypeInt64},
-		{Name: "kind", Type: field.TypeEnum, Enums: []string{"GOODS", "PET"}, SchemaType: map[string]string{"mysql": "varchar(32)"}},
+		{Name: "kind", Type: field.TypeEnum, Enums: []string{"GOODS", "PET", "DELIVERY", "SERVICE", "FLASH"}, SchemaType: map[string]string{"mysql": "varchar(32)"}},
 		{Name: "item_id", Type: field.TypeInt64},
 		{Name: "product_id", Type: field.TypeInt64, Default: 0},
 		{Name: "name", Type: field.TypeString, Default: ""},
@@ -550,6 +808,9 @@ var (
 		{Name: "sku", Type: field.TypeString, Default: ""},
 		{Name: "unit_price", Type: field.TypeInt64, Default: 0},
 		{Name: "quantity", Type: field.TypeInt},
+		{Name: "refunded", Type: field.TypeInt64, Default: 0},
+		{Name: "returned", Type: field.TypeInt, Default: 0},
+		{Name: "restocked", Type: field.TypeInt, Default: 0},
 	}
 	// OrderLinesTable holds the schema information for the "order_lines" table.
 	OrderLinesTable = &schema.Table{
@@ -569,10 +830,13 @@ var (
 		{Name: "id", Type: field.TypeInt64},
 		{Name: "payer_id", Type: field.TypeInt64},
 		{Name: "order_id", Type: field.TypeInt64, Default: 0},
-		{Name: "method", Type: field.TypeEnum, Enums: []string{"WALLET", "ALIPAY", "WECHAT"}, SchemaType: map[string]string{"mysql": "varchar(32)"}},
+		{Name: "method", Type: field.TypeEnum, Enums: []string{"WALLET", "ALIPAY", "WECHAT", "COUNTER"}, SchemaType: map[string]string{"mysql": "varchar(32)"}},
 		{Name: "status", Type: field.TypeEnum, Enums: []string{"PENDING", "PAID", "CLOSED"}, SchemaType: map[string]string{"mysql": "varchar(32)"}},
 		{Name: "amount", Type: field.TypeInt64, Default: 0},
+		{Name: "reserved", Type: field.TypeInt64, Default: 0},
 		{Name: "refunded", Type: field.TypeInt64, Default: 0},
+		{Name: "stray", Type: field.TypeBool, Default: false},
+		{Name: "trade", Type: field.TypeJSON, Nullable: true},
 		{Name: "created_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
 		{Name: "paid_at", Type: field.TypeTime, Nullable: true, SchemaType: map[string]string{"mysql": "datetime(6)"}},
 	}
@@ -583,9 +847,30 @@ var (
 		PrimaryKey: []*schema.Column{PaymentsColumns[0]},
 		Indexes: []*schema.Index{
 			{
-				Name:    "payment_order_id",
+				Name:    "payment_order_id_payer_id",
 				Unique:  false,
-				Columns: []*schema.Column{PaymentsColumns[2]},
+				Columns: []*schema.Column{PaymentsColumns[2], PaymentsColumns[1]},
+			},
+		},
+	}
+	// PayoutsColumns holds the columns for the "payouts" table.
+	PayoutsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "store_id", Type: field.TypeInt64},
+		{Name: "amount", Type: field.TypeInt64, Default: 0},
+		{Name: "reference", Type: field.TypeString, Nullable: true, Size: 2147483647},
+		{Name: "created_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+	}
+	// PayoutsTable holds the schema information for the "payouts" table.
+	PayoutsTable = &schema.Table{
+		Name:       "payouts",
+		Columns:    PayoutsColumns,
+		PrimaryKey: []*schema.Column{PayoutsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "payout_store_id_id",
+				Unique:  false,
+				Columns: []*schema.Column{PayoutsColumns[1], PayoutsColumns[0]},
 			},
 		},
 	}
@@ -631,6 +916,31 @@ var (
 			},
 		},
 	}
+	// PetProfilesColumns holds the columns for the "pet_profiles" table.
+	PetProfilesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "owner_id", Type: field.TypeInt64},
+		{Name: "name", Type: field.TypeString, Default: ""},
+		{Name: "species", Type: field.TypeEnum, Enums: []string{"DOG", "CAT", "OTHER"}, SchemaType: map[string]string{"mysql": "varchar(32)"}},
+		{Name: "breed", Type: field.TypeString, Default: ""},
+		{Name: "weight_grams", Type: field.TypeInt, Nullable: true},
+		{Name: "birthday", Type: field.TypeString, Nullable: true, SchemaType: map[string]string{"mysql": "char(10)"}},
+		{Name: "notes", Type: field.TypeString, Nullable: true, Size: 2147483647},
+		{Name: "vaccinations", Type: field.TypeJSON, Nullable: true},
+	}
+	// PetProfilesTable holds the schema information for the "pet_profiles" table.
+	PetProfilesTable = &schema.Table{
+		Name:       "pet_profiles",
+		Columns:    PetProfilesColumns,
+		PrimaryKey: []*schema.Column{PetProfilesColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "petprofile_owner_id",
+				Unique:  false,
+				Columns: []*schema.Column{PetProfilesColumns[1]},
+			},
+		},
+	}
 	// PhoneCodesColumns holds the columns for the "phone_codes" table.
 	PhoneCodesColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64},
@@ -672,6 +982,18 @@ var (
 		Name:       "pictures",
 		Columns:    PicturesColumns,
 		PrimaryKey: []*schema.Column{PicturesColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "picture_owner_id",
+				Unique:  false,
+				Columns: []*schema.Column{PicturesColumns[1]},
+			},
+			{
+				Name:    "picture_used_created_at",
+				Unique:  false,
+				Columns: []*schema.Column{PicturesColumns[3], PicturesColumns[4]},
+			},
+		},
 	}
 	// PostsColumns holds the columns for the "posts" table.
 	PostsColumns = []*schema.Column{
@@ -699,14 +1021,15 @@ var (
 	// PostingsColumns holds the columns for the "postings" table.
 	PostingsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64},
-		{Name: "kind", Type: field.TypeEnum, Enums: []string{"SALE", "ADJUSTMENT"}, SchemaType: map[string]string{"mysql": "varchar(32)"}},
-		{Name: "source", Type: field.TypeEnum, Enums: []string{"WALLET", "STORE", "PLATFORM"}, SchemaType: map[string]string{"mysql": "varchar(32)"}},
-		{Name: "target", Type: field.TypeEnum, Enums: []string{"WALLET", "STORE", "PLATFORM"}, SchemaType: map[string]string{"mysql": "varchar(32)"}},
+		{Name: "kind", Type: field.TypeEnum, Enums: []string{"SALE", "ADJUSTMENT", "TOP_UP", "REFUND", "TOP_UP_RETURN", "CREDIT", "STRAY", "RETURN", "PAYOUT"}, SchemaType: map[string]string{"mysql": "varchar(32)"}},
+		{Name: "source", Type: field.TypeEnum, Enums: []string{"WALLET", "STORE", "PLATFORM", "GATEWAY", "OWED", "BANK", "CASH", "TILL"}, SchemaType: map[string]string{"mysql": "varchar(32)"}},
+		{Name: "target", Type: field.TypeEnum, Enums: []string{"WALLET", "STORE", "PLATFORM", "GATEWAY", "OWED", "BANK", "CASH", "TILL"}, SchemaType: map[string]string{"mysql": "varchar(32)"}},
 		{Name: "amount", Type: field.TypeInt64, Default: 0},
 		{Name: "method", Type: field.TypeString, Default: ""},
 		{Name: "subject", Type: field.TypeString, Default: ""},
 		{Name: "store_id", Type: field.TypeInt64, Default: 0},
 		{Name: "order_id", Type: field.TypeInt64, Default: 0},
+		{Name: "payment_id", Type: field.TypeInt64, Default: 0},
 		{Name: "wallet_id", Type: field.TypeInt64, Default: 0},
 		{Name: "wallet_entry", Type: field.TypeInt64, Default: 0},
 		{Name: "wallet_balance", Type: field.TypeInt64, Default: 0},
@@ -723,7 +1046,7 @@ var (
 			{
 				Name:    "posting_wallet_id_wallet_entry",
 				Unique:  false,
-				Columns: []*schema.Column{PostingsColumns[9], PostingsColumns[10]},
+				Columns: []*schema.Column{PostingsColumns[10], PostingsColumns[11]},
 			},
 		},
 	}
@@ -775,6 +1098,78 @@ var (
 			},
 		},
 	}
+	// RefundsColumns holds the columns for the "refunds" table.
+	RefundsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "payment_id", Type: field.TypeInt64},
+		{Name: "order_id", Type: field.TypeInt64, Default: 0},
+		{Name: "method", Type: field.TypeEnum, Enums: []string{"WALLET", "ALIPAY", "WECHAT", "COUNTER"}, SchemaType: map[string]string{"mysql": "varchar(32)"}},
+		{Name: "cause", Type: field.TypeEnum, Enums: []string{"CANCELLATION", "REQUEST", "STORE", "RULING", "STRAY_PAYMENT", "UNKNOWN_PAYMENT", "TOP_UP"}, SchemaType: map[string]string{"mysql": "varchar(32)"}},
+		{Name: "status", Type: field.TypeEnum, Enums: []string{"PENDING", "STUCK", "DONE", "CREDITED", "SETTLED"}, SchemaType: map[string]string{"mysql": "varchar(32)"}},
+		{Name: "amount", Type: field.TypeInt64, Default: 0},
+		{Name: "reason", Type: field.TypeString, Nullable: true, Size: 2147483647},
+		{Name: "closures", Type: field.TypeInt, Default: 0},
+		{Name: "sent_at", Type: field.TypeTime, Nullable: true, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+		{Name: "problem", Type: field.TypeString, Nullable: true, Size: 2147483647},
+		{Name: "created_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+		{Name: "queued_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+		{Name: "finished_at", Type: field.TypeTime, Nullable: true, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+	}
+	// RefundsTable holds the schema information for the "refunds" table.
+	RefundsTable = &schema.Table{
+		Name:       "refunds",
+		Columns:    RefundsColumns,
+		PrimaryKey: []*schema.Column{RefundsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "refund_payment_id",
+				Unique:  false,
+				Columns: []*schema.Column{RefundsColumns[1]},
+			},
+			{
+				Name:    "refund_order_id",
+				Unique:  false,
+				Columns: []*schema.Column{RefundsColumns[2]},
+			},
+			{
+				Name:    "refund_status_id",
+				Unique:  false,
+				Columns: []*schema.Column{RefundsColumns[5], RefundsColumns[0]},
+			},
+		},
+	}
+	// RefundRequestsColumns holds the columns for the "refund_requests" table.
+	RefundRequestsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "order_id", Type: field.TypeInt64},
+		{Name: "store_id", Type: field.TypeInt64},
+		{Name: "amount", Type: field.TypeInt64, Default: 0},
+		{Name: "lines", Type: field.TypeJSON, Nullable: true},
+		{Name: "reason", Type: field.TypeString, Nullable: true, Size: 2147483647},
+		{Name: "pictures", Type: field.TypeJSON, Nullable: true},
+		{Name: "status", Type: field.TypeEnum, Enums: []string{"OPEN", "GRANTED", "DECLINED", "WITHDRAWN"}, SchemaType: map[string]string{"mysql": "varchar(32)"}},
+		{Name: "answer", Type: field.TypeString, Nullable: true, Size: 2147483647},
+		{Name: "created_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+		{Name: "due_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+	}
+	// RefundRequestsTable holds the schema information for the "refund_requests" table.
+	RefundRequestsTable = &schema.Table{
+		Name:       "refund_requests",
+		Columns:    RefundRequestsColumns,
+		PrimaryKey: []*schema.Column{RefundRequestsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "refundrequest_order_id",
+				Unique:  false,
+				Columns: []*schema.Column{RefundRequestsColumns[1]},
+			},
+			{
+				Name:    "refundrequest_store_id_status_id",
+				Unique:  false,
+				Columns: []*schema.Column{RefundRequestsColumns[2], RefundRequestsColumns[7], RefundRequestsColumns[0]},
+			},
+		},
+	}
 	// ReviewsColumns holds the columns for the "reviews" table.
 	ReviewsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64},
@@ -810,6 +1205,16 @@ var (
 				Unique:  true,
 				Columns: []*schema.Column{ReviewsColumns[8]},
 			},
+			{
+				Name:    "review_author_id",
+				Unique:  false,
+				Columns: []*schema.Column{ReviewsColumns[4]},
+			},
+			{
+				Name:    "review_reporter_id",
+				Unique:  false,
+				Columns: []*schema.Column{ReviewsColumns[5]},
+			},
 		},
 	}
 	// RolesColumns holds the columns for the "roles" table.
@@ -835,6 +1240,101 @@ var (
 				Name:    "role_store_id_id",
 				Unique:  false,
 				Columns: []*schema.Column{RolesColumns[2], RolesColumns[0]},
+			},
+		},
+	}
+	// RotaColumns holds the columns for the "rota" table.
+	RotaColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "store_id", Type: field.TypeInt64},
+		{Name: "user_id", Type: field.TypeInt64, Default: 0},
+		{Name: "shifts", Type: field.TypeJSON, Nullable: true},
+		{Name: "days_off", Type: field.TypeJSON, Nullable: true},
+	}
+	// RotaTable holds the schema information for the "rota" table.
+	RotaTable = &schema.Table{
+		Name:       "rota",
+		Columns:    RotaColumns,
+		PrimaryKey: []*schema.Column{RotaColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "rota_store_id_user_id",
+				Unique:  true,
+				Columns: []*schema.Column{RotaColumns[1], RotaColumns[2]},
+			},
+			{
+				Name:    "rota_user_id",
+				Unique:  false,
+				Columns: []*schema.Column{RotaColumns[2]},
+			},
+		},
+	}
+	// SandboxEntriesColumns holds the columns for the "sandbox_entries" table.
+	SandboxEntriesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "name", Type: field.TypeString},
+		{Name: "content", Type: field.TypeBytes},
+	}
+	// SandboxEntriesTable holds the schema information for the "sandbox_entries" table.
+	SandboxEntriesTable = &schema.Table{
+		Name:       "sandbox_entries",
+		Columns:    SandboxEntriesColumns,
+		PrimaryKey: []*schema.Column{SandboxEntriesColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "sandboxentry_name",
+				Unique:  true,
+				Columns: []*schema.Column{SandboxEntriesColumns[1]},
+			},
+		},
+	}
+	// SearchMarksColumns holds the columns for the "search_marks" table.
+	SearchMarksColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "name", Type: field.TypeString, SchemaType: map[string]string{"mysql": "varchar(32)"}},
+		{Name: "seq", Type: field.TypeInt64},
+	}
+	// SearchMarksTable holds the schema information for the "search_marks" table.
+	SearchMarksTable = &schema.Table{
+		Name:       "search_marks",
+		Columns:    SearchMarksColumns,
+		PrimaryKey: []*schema.Column{SearchMarksColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "searchmark_name_seq",
+				Unique:  false,
+				Columns: []*schema.Column{SearchMarksColumns[1], SearchMarksColumns[2]},
+			},
+		},
+	}
+	// ServicesColumns holds the columns for the "services" table.
+	ServicesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "store_id", Type: field.TypeInt64},
+		{Name: "name", Type: field.TypeString, Default: ""},
+		{Name: "folded_name", Type: field.TypeString, SchemaType: map[string]string{"mysql": "varchar(1800)"}},
+		{Name: "description", Type: field.TypeString, Nullable: true, Size: 2147483647},
+		{Name: "price", Type: field.TypeInt64, Default: 0},
+		{Name: "minutes", Type: field.TypeInt, Default: 0},
+		{Name: "gap_minutes", Type: field.TypeInt, Default: 0},
+		{Name: "grid_minutes", Type: field.TypeInt, Default: 0},
+		{Name: "days_ahead", Type: field.TypeInt, Default: 0},
+		{Name: "rates", Type: field.TypeJSON, Nullable: true},
+		{Name: "staff_ids", Type: field.TypeJSON, Nullable: true},
+		{Name: "vaccination", Type: field.TypeString, Default: ""},
+		{Name: "listed", Type: field.TypeBool},
+		{Name: "deleted", Type: field.TypeBool, Default: false},
+	}
+	// ServicesTable holds the schema information for the "services" table.
+	ServicesTable = &schema.Table{
+		Name:       "services",
+		Columns:    ServicesColumns,
+		PrimaryKey: []*schema.Column{ServicesColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "service_store_id",
+				Unique:  false,
+				Columns: []*schema.Column{ServicesColumns[1]},
 			},
 		},
 	}
@@ -870,7 +1370,7 @@ var (
 	StockMovementsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64},
 		{Name: "variant_id", Type: field.TypeInt64},
-		{Name: "kind", Type: field.TypeEnum, Enums: []string{"RECEIVED", "WRITTEN_OFF", "ORDERED", "RELEASED"}, SchemaType: map[string]string{"mysql": "varchar(32)"}},
+		{Name: "kind", Type: field.TypeEnum, Enums: []string{"RECEIVED", "WRITTEN_OFF", "ORDERED", "RELEASED", "RETURNED", "SET_ASIDE", "PUT_BACK", "COUNTED"}, SchemaType: map[string]string{"mysql": "varchar(32)"}},
 		{Name: "change", Type: field.TypeInt},
 		{Name: "reason", Type: field.TypeString, Nullable: true, Size: 2147483647},
 		{Name: "order_id", Type: field.TypeInt64, Default: 0},
@@ -900,6 +1400,10 @@ var (
 		{Name: "time_zone", Type: field.TypeString, Default: ""},
 		{Name: "opening_hours", Type: field.TypeJSON, Nullable: true},
 		{Name: "max_units_per_order", Type: field.TypeInt, Default: 0},
+		{Name: "delivery_fee", Type: field.TypeInt64, Default: 0},
+		{Name: "free_delivery_from", Type: field.TypeInt64, Default: 0},
+		{Name: "delivers", Type: field.TypeBool, Default: false},
+		{Name: "pickup_days", Type: field.TypeInt, Default: 7},
 		{Name: "closed", Type: field.TypeBool, Default: false},
 		{Name: "created_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
 	}
@@ -908,6 +1412,101 @@ var (
 		Name:       "stores",
 		Columns:    StoresColumns,
 		PrimaryKey: []*schema.Column{StoresColumns[0]},
+	}
+	// TotalsColumns holds the columns for the "totals" table.
+	TotalsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "store_id", Type: field.TypeInt64, Default: 0},
+		{Name: "period", Type: field.TypeEnum, Enums: []string{"DAY", "WEEK", "MONTH", "YEAR"}, SchemaType: map[string]string{"mysql": "varchar(32)"}},
+		{Name: "start", Type: field.TypeString, SchemaType: map[string]string{"mysql": "char(10)"}},
+		{Name: "slice", Type: field.TypeString, SchemaType: map[string]string{"mysql": "varchar(32)"}},
+		{Name: "orders", Type: field.TypeInt, Default: 0},
+		{Name: "gross", Type: field.TypeInt64, Default: 0},
+		{Name: "refunds", Type: field.TypeInt64, Default: 0},
+	}
+	// TotalsTable holds the schema information for the "totals" table.
+	TotalsTable = &schema.Table{
+		Name:       "totals",
+		Columns:    TotalsColumns,
+		PrimaryKey: []*schema.Column{TotalsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "total_store_id_period_start_slice",
+				Unique:  true,
+				Columns: []*schema.Column{TotalsColumns[1], TotalsColumns[2], TotalsColumns[3], TotalsColumns[4]},
+			},
+			{
+				Name:    "total_period_slice_start",
+				Unique:  false,
+				Columns: []*schema.Column{TotalsColumns[2], TotalsColumns[4], TotalsColumns[3]},
+			},
+			{
+				Name:    "total_figures",
+				Unique:  false,
+				Columns: []*schema.Column{TotalsColumns[1], TotalsColumns[2], TotalsColumns[3], TotalsColumns[4], TotalsColumns[5], TotalsColumns[6], TotalsColumns[7]},
+			},
+		},
+	}
+	// TransfersColumns holds the columns for the "transfers" table.
+	TransfersColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "user_id", Type: field.TypeInt64},
+		{Name: "store_id", Type: field.TypeInt64, Default: 0},
+		{Name: "kind", Type: field.TypeEnum, Enums: []string{"IMPORT", "EXPORT"}, SchemaType: map[string]string{"mysql": "varchar(32)"}},
+		{Name: "status", Type: field.TypeEnum, Enums: []string{"PREPARING", "RUNNING", "DONE", "FAILED"}, SchemaType: map[string]string{"mysql": "varchar(32)"}},
+		{Name: "total", Type: field.TypeInt, Default: 0},
+		{Name: "done", Type: field.TypeInt, Default: 0},
+		{Name: "detail", Type: field.TypeBytes, Nullable: true},
+		{Name: "created_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+		{Name: "updated_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+	}
+	// TransfersTable holds the schema information for the "transfers" table.
+	TransfersTable = &schema.Table{
+		Name:       "transfers",
+		Columns:    TransfersColumns,
+		PrimaryKey: []*schema.Column{TransfersColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "transfer_user_id_id",
+				Unique:  false,
+				Columns: []*schema.Column{TransfersColumns[1], TransfersColumns[0]},
+			},
+			{
+				Name:    "transfer_updated_at",
+				Unique:  false,
+				Columns: []*schema.Column{TransfersColumns[9]},
+			},
+		},
+	}
+	// TransferChunksColumns holds the columns for the "transfer_chunks" table.
+	TransferChunksColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "transfer_id", Type: field.TypeInt64},
+		{Name: "content", Type: field.TypeBytes, SchemaType: map[string]string{"mysql": "longblob"}},
+	}
+	// TransferChunksTable holds the schema information for the "transfer_chunks" table.
+	TransferChunksTable = &schema.Table{
+		Name:       "transfer_chunks",
+		Columns:    TransferChunksColumns,
+		PrimaryKey: []*schema.Column{TransferChunksColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "transferchunk_transfer_id_id",
+				Unique:  false,
+				Columns: []*schema.Column{TransferChunksColumns[1], TransferChunksColumns[0]},
+			},
+		},
+	}
+	// UnfoldedsColumns holds the columns for the "unfoldeds" table.
+	UnfoldedsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "leads", Type: field.TypeBool},
+	}
+	// UnfoldedsTable holds the schema information for the "unfoldeds" table.
+	UnfoldedsTable = &schema.Table{
+		Name:       "unfoldeds",
+		Columns:    UnfoldedsColumns,
+		PrimaryKey: []*schema.Column{UnfoldedsColumns[0]},
 	}
 	// UsersColumns holds the columns for the "users" table.
 	UsersColumns = []*schema.Column{
@@ -925,6 +1524,7 @@ var (
 		{Name: "banned", Type: field.TypeBool, Default: false},
 		{Name: "banned_until", Type: field.TypeTime, Nullable: true, SchemaType: map[string]string{"mysql": "datetime(6)"}},
 		{Name: "ban_reason", Type: field.TypeString, Nullable: true, Size: 2147483647},
+		{Name: "closed", Type: field.TypeBool, Default: false},
 		{Name: "access_seq", Type: field.TypeInt64, Default: 0},
 		{Name: "created_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
 	}
@@ -947,7 +1547,7 @@ var (
 			{
 				Name:    "user_access_seq",
 				Unique:  false,
-				Columns: []*schema.Column{UsersColumns[14]},
+				Columns: []*schema.Column{UsersColumns[15]},
 			},
 		},
 	}
@@ -1013,9 +1613,13 @@ var (
 	}
 	// Tables holds all the tables in the schema.
 	Tables = []*schema.Table{
+		AddressesTable,
+		AdoptionsTable,
 		AnnouncementsTable,
+		AppointmentsTable,
 		AuditEntriesTable,
 		BlocksTable,
+		CartItemsTable,
 		CategoriesTable,
 		CommentsTable,
 		ConversationsTable,
@@ -1025,9 +1629,12 @@ var (
 		DisputesTable,
 		FavouritesTable,
 		FeedbacksTable,
+		FlashBuyersTable,
+		FlashSalesTable,
 		IdempotencyKeysTable,
 		InboxesTable,
 		InstallationsTable,
+		ItemTotalsTable,
 		JobsTable,
 		LikesTable,
 		MessagesTable,
@@ -1036,17 +1643,29 @@ var (
 		OrdersTable,
 		OrderLinesTable,
 		PaymentsTable,
+		PayoutsTable,
 		PetsTable,
+		PetProfilesTable,
 		PhoneCodesTable,
 		PicturesTable,
 		PostsTable,
 		PostingsTable,
 		ProductsTable,
+		RefundsTable,
+		RefundRequestsTable,
 		ReviewsTable,
 		RolesTable,
+		RotaTable,
+		SandboxEntriesTable,
+		SearchMarksTable,
+		ServicesTable,
 		SessionsTable,
 		StockMovementsTable,
 		StoresTable,
+		TotalsTable,
+		TransfersTable,
+		TransferChunksTable,
+		UnfoldedsTable,
 		UsersTable,
 		VariantsTable,
 		WalletsTable,

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"entgo.io/ent/dialect/sql"
+	"github.com/pet-home/pethome/ent/schema/stored"
 	"github.com/pet-home/pethome/internal/platform/money"
 )
 
@@ -26,6 +27,22 @@ const (
 	FieldRefunded = "refunded"
 	// FieldNote holds the string denoting the note field in the database.
 	FieldNote = "note"
+	// FieldClerkID holds the string denoting the clerk_id field in the database.
+	FieldClerkID = "clerk_id"
+	// FieldFulfilment holds the string denoting the fulfilment field in the database.
+	FieldFulfilment = "fulfilment"
+	// FieldContact holds the string denoting the contact field in the database.
+	FieldContact = "contact"
+	// FieldAddress holds the string denoting the address field in the database.
+	FieldAddress = "address"
+	// FieldShipment holds the string denoting the shipment field in the database.
+	FieldShipment = "shipment"
+	// FieldTerms holds the string denoting the terms field in the database.
+	FieldTerms = "terms"
+	// FieldEvents holds the string denoting the events field in the database.
+	FieldEvents = "events"
+	// FieldWrongCodes holds the string denoting the wrong_codes field in the database.
+	FieldWrongCodes = "wrong_codes"
 	// FieldPlacedOn holds the string denoting the placed_on field in the database.
 	FieldPlacedOn = "placed_on"
 	// FieldAbandoned holds the string denoting the abandoned field in the database.
@@ -38,6 +55,8 @@ const (
 	FieldExpiresAt = "expires_at"
 	// FieldPaidAt holds the string denoting the paid_at field in the database.
 	FieldPaidAt = "paid_at"
+	// FieldDueAt holds the string denoting the due_at field in the database.
+	FieldDueAt = "due_at"
 	// Table holds the table name of the order in the database.
 	Table = "orders"
 )
@@ -51,12 +70,21 @@ var Columns = []string{
 	FieldTotal,
 	FieldRefunded,
 	FieldNote,
+	FieldClerkID,
+	FieldFulfilment,
+	FieldContact,
+	FieldAddress,
+	FieldShipment,
+	FieldTerms,
+	FieldEvents,
+	FieldWrongCodes,
 	FieldPlacedOn,
 	FieldAbandoned,
 	FieldCreatedAt,
 	FieldUpdatedAt,
 	FieldExpiresAt,
 	FieldPaidAt,
+	FieldDueAt,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -74,6 +102,12 @@ var (
 	DefaultTotal money.Fen
 	// DefaultRefunded holds the default value on creation for the "refunded" field.
 	DefaultRefunded money.Fen
+	// DefaultClerkID holds the default value on creation for the "clerk_id" field.
+	DefaultClerkID int64
+	// DefaultFulfilment holds the default value on creation for the "fulfilment" field.
+	DefaultFulfilment stored.Fulfilment
+	// DefaultWrongCodes holds the default value on creation for the "wrong_codes" field.
+	DefaultWrongCodes int
 	// DefaultAbandoned holds the default value on creation for the "abandoned" field.
 	DefaultAbandoned bool
 )
@@ -144,6 +178,21 @@ func ByNote(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldNote, opts...).ToFunc()
 }
 
+// ByClerkID orders the results by the clerk_id field.
+func ByClerkID(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldClerkID, opts...).ToFunc()
+}
+
+// ByFulfilment orders the results by the fulfilment field.
+func ByFulfilment(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldFulfilment, opts...).ToFunc()
+}
+
+// ByWrongCodes orders the results by the wrong_codes field.
+func ByWrongCodes(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldWrongCodes, opts...).ToFunc()
+}
+
 // ByPlacedOn orders the results by the placed_on field.
 func ByPlacedOn(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldPlacedOn, opts...).ToFunc()
@@ -172,4 +221,9 @@ func ByExpiresAt(opts ...sql.OrderTermOption) OrderOption {
 // ByPaidAt orders the results by the paid_at field.
 func ByPaidAt(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldPaidAt, opts...).ToFunc()
+}
+
+// ByDueAt orders the results by the due_at field.
+func ByDueAt(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldDueAt, opts...).ToFunc()
 }

@@ -7,6 +7,7 @@ import (
 
 	"entgo.io/ent/dialect/sql"
 	"github.com/pet-home/pethome/ent/predicate"
+	"github.com/pet-home/pethome/ent/schema/stored"
 	"github.com/pet-home/pethome/internal/platform/clock"
 	"github.com/pet-home/pethome/internal/platform/money"
 )
@@ -83,6 +84,22 @@ func Note(v string) predicate.Order {
 	return predicate.Order(sql.FieldEQ(FieldNote, v))
 }
 
+// ClerkID applies equality check predicate on the "clerk_id" field. It's identical to ClerkIDEQ.
+func ClerkID(v int64) predicate.Order {
+	return predicate.Order(sql.FieldEQ(FieldClerkID, v))
+}
+
+// Fulfilment applies equality check predicate on the "fulfilment" field. It's identical to FulfilmentEQ.
+func Fulfilment(v stored.Fulfilment) predicate.Order {
+	vc := string(v)
+	return predicate.Order(sql.FieldEQ(FieldFulfilment, vc))
+}
+
+// WrongCodes applies equality check predicate on the "wrong_codes" field. It's identical to WrongCodesEQ.
+func WrongCodes(v int) predicate.Order {
+	return predicate.Order(sql.FieldEQ(FieldWrongCodes, v))
+}
+
 // PlacedOn applies equality check predicate on the "placed_on" field. It's identical to PlacedOnEQ.
 func PlacedOn(v clock.Date) predicate.Order {
 	vc := string(v)
@@ -112,6 +129,11 @@ func ExpiresAt(v time.Time) predicate.Order {
 // PaidAt applies equality check predicate on the "paid_at" field. It's identical to PaidAtEQ.
 func PaidAt(v time.Time) predicate.Order {
 	return predicate.Order(sql.FieldEQ(FieldPaidAt, v))
+}
+
+// DueAt applies equality check predicate on the "due_at" field. It's identical to DueAtEQ.
+func DueAt(v time.Time) predicate.Order {
+	return predicate.Order(sql.FieldEQ(FieldDueAt, v))
 }
 
 // StoreIDEQ applies the EQ predicate on the "store_id" field.
@@ -397,6 +419,220 @@ func NoteContainsFold(v string) predicate.Order {
 	return predicate.Order(sql.FieldContainsFold(FieldNote, v))
 }
 
+// ClerkIDEQ applies the EQ predicate on the "clerk_id" field.
+func ClerkIDEQ(v int64) predicate.Order {
+	return predicate.Order(sql.FieldEQ(FieldClerkID, v))
+}
+
+// ClerkIDNEQ applies the NEQ predicate on the "clerk_id" field.
+func ClerkIDNEQ(v int64) predicate.Order {
+	return predicate.Order(sql.FieldNEQ(FieldClerkID, v))
+}
+
+// ClerkIDIn applies the In predicate on the "clerk_id" field.
+func ClerkIDIn(vs ...int64) predicate.Order {
+	return predicate.Order(sql.FieldIn(FieldClerkID, vs...))
+}
+
+// ClerkIDNotIn applies the NotIn predicate on the "clerk_id" field.
+func ClerkIDNotIn(vs ...int64) predicate.Order {
+	return predicate.Order(sql.FieldNotIn(FieldClerkID, vs...))
+}
+
+// ClerkIDGT applies the GT predicate on the "clerk_id" field.
+func ClerkIDGT(v int64) predicate.Order {
+	return predicate.Order(sql.FieldGT(FieldClerkID, v))
+}
+
+// ClerkIDGTE applies the GTE predicate on the "clerk_id" field.
+func ClerkIDGTE(v int64) predicate.Order {
+	return predicate.Order(sql.FieldGTE(FieldClerkID, v))
+}
+
+// ClerkIDLT applies the LT predicate on the "clerk_id" field.
+func ClerkIDLT(v int64) predicate.Order {
+	return predicate.Order(sql.FieldLT(FieldClerkID, v))
+}
+
+// ClerkIDLTE applies the LTE predicate on the "clerk_id" field.
+func ClerkIDLTE(v int64) predicate.Order {
+	return predicate.Order(sql.FieldLTE(FieldClerkID, v))
+}
+
+// FulfilmentEQ applies the EQ predicate on the "fulfilment" field.
+func FulfilmentEQ(v stored.Fulfilment) predicate.Order {
+	vc := string(v)
+	return predicate.Order(sql.FieldEQ(FieldFulfilment, vc))
+}
+
+// FulfilmentNEQ applies the NEQ predicate on the "fulfilment" field.
+func FulfilmentNEQ(v stored.Fulfilment) predicate.Order {
+	vc := string(v)
+	return predicate.Order(sql.FieldNEQ(FieldFulfilment, vc))
+}
+
+// FulfilmentIn applies the In predicate on the "fulfilment" field.
+func FulfilmentIn(vs ...stored.Fulfilment) predicate.Order {
+	v := make([]any, len(vs))
+	for i := range v {
+		v[i] = string(vs[i])
+	}
+	return predicate.Order(sql.FieldIn(FieldFulfilment, v...))
+}
+
+// FulfilmentNotIn applies the NotIn predicate on the "fulfilment" field.
+func FulfilmentNotIn(vs ...stored.Fulfilment) predicate.Order {
+	v := make([]any, len(vs))
+	for i := range v {
+		v[i] = string(vs[i])
+	}
+	return predicate.Order(sql.FieldNotIn(FieldFulfilment, v...))
+}
+
+// FulfilmentGT applies the GT predicate on the "fulfilment" field.
+func FulfilmentGT(v stored.Fulfilment) predicate.Order {
+	vc := string(v)
+	return predicate.Order(sql.FieldGT(FieldFulfilment, vc))
+}
+
+// FulfilmentGTE applies the GTE predicate on the "fulfilment" field.
+func FulfilmentGTE(v stored.Fulfilment) predicate.Order {
+	vc := string(v)
+	return predicate.Order(sql.FieldGTE(FieldFulfilment, vc))
+}
+
+// FulfilmentLT applies the LT predicate on the "fulfilment" field.
+func FulfilmentLT(v stored.Fulfilment) predicate.Order {
+	vc := string(v)
+	return predicate.Order(sql.FieldLT(FieldFulfilment, vc))
+}
+
+// FulfilmentLTE applies the LTE predicate on the "fulfilment" field.
+func FulfilmentLTE(v stored.Fulfilment) predicate.Order {
+	vc := string(v)
+	return predicate.Order(sql.FieldLTE(FieldFulfilment, vc))
+}
+
+// FulfilmentContains applies the Contains predicate on the "fulfilment" field.
+func FulfilmentContains(v stored.Fulfilment) predicate.Order {
+	vc := string(v)
+	return predicate.Order(sql.FieldContains(FieldFulfilment, vc))
+}
+
+// FulfilmentHasPrefix applies the HasPrefix predicate on the "fulfilment" field.
+func FulfilmentHasPrefix(v stored.Fulfilment) predicate.Order {
+	vc := string(v)
+	return predicate.Order(sql.FieldHasPrefix(FieldFulfilment, vc))
+}
+
+// FulfilmentHasSuffix applies the HasSuffix predicate on the "fulfilment" field.
+func FulfilmentHasSuffix(v stored.Fulfilment) predicate.Order {
+	vc := string(v)
+	return predicate.Order(sql.FieldHasSuffix(FieldFulfilment, vc))
+}
+
+// FulfilmentEqualFold applies the EqualFold predicate on the "fulfilment" field.
+func FulfilmentEqualFold(v stored.Fulfilment) predicate.Order {
+	vc := string(v)
+	return predicate.Order(sql.FieldEqualFold(FieldFulfilment, vc))
+}
+
+// FulfilmentContainsFold applies the ContainsFold predicate on the "fulfilment" field.
+func FulfilmentContainsFold(v stored.Fulfilment) predicate.Order {
+	vc := string(v)
+	return predicate.Order(sql.FieldContainsFold(FieldFulfilment, vc))
+}
+
+// ContactIsNil applies the IsNil predicate on the "contact" field.
+func ContactIsNil() predicate.Order {
+	return predicate.Order(sql.FieldIsNull(FieldContact))
+}
+
+// ContactNotNil applies the NotNil predicate on the "contact" field.
+func ContactNotNil() predicate.Order {
+	return predicate.Order(sql.FieldNotNull(FieldContact))
+}
+
+// AddressIsNil applies the IsNil predicate on the "address" field.
+func AddressIsNil() predicate.Order {
+	return predicate.Order(sql.FieldIsNull(FieldAddress))
+}
+
+// AddressNotNil applies the NotNil predicate on the "address" field.
+func AddressNotNil() predicate.Order {
+	return predicate.Order(sql.FieldNotNull(FieldAddress))
+}
+
+// ShipmentIsNil applies the IsNil predicate on the "shipment" field.
+func ShipmentIsNil() predicate.Order {
+	return predicate.Order(sql.FieldIsNull(FieldShipment))
+}
+
+// ShipmentNotNil applies the NotNil predicate on the "shipment" field.
+func ShipmentNotNil() predicate.Order {
+	return predicate.Order(sql.FieldNotNull(FieldShipment))
+}
+
+// TermsIsNil applies the IsNil predicate on the "terms" field.
+func TermsIsNil() predicate.Order {
+	return predicate.Order(sql.FieldIsNull(FieldTerms))
+}
+
+// TermsNotNil applies the NotNil predicate on the "terms" field.
+func TermsNotNil() predicate.Order {
+	return predicate.Order(sql.FieldNotNull(FieldTerms))
+}
+
+// EventsIsNil applies the IsNil predicate on the "events" field.
+func EventsIsNil() predicate.Order {
+	return predicate.Order(sql.FieldIsNull(FieldEvents))
+}
+
+// EventsNotNil applies the NotNil predicate on the "events" field.
+func EventsNotNil() predicate.Order {
+	return predicate.Order(sql.FieldNotNull(FieldEvents))
+}
+
+// WrongCodesEQ applies the EQ predicate on the "wrong_codes" field.
+func WrongCodesEQ(v int) predicate.Order {
+	return predicate.Order(sql.FieldEQ(FieldWrongCodes, v))
+}
+
+// WrongCodesNEQ applies the NEQ predicate on the "wrong_codes" field.
+func WrongCodesNEQ(v int) predicate.Order {
+	return predicate.Order(sql.FieldNEQ(FieldWrongCodes, v))
+}
+
+// WrongCodesIn applies the In predicate on the "wrong_codes" field.
+func WrongCodesIn(vs ...int) predicate.Order {
+	return predicate.Order(sql.FieldIn(FieldWrongCodes, vs...))
+}
+
+// WrongCodesNotIn applies the NotIn predicate on the "wrong_codes" field.
+func WrongCodesNotIn(vs ...int) predicate.Order {
+	return predicate.Order(sql.FieldNotIn(FieldWrongCodes, vs...))
+}
+
+// WrongCodesGT applies the GT predicate on the "wrong_codes" field.
+func WrongCodesGT(v int) predicate.Order {
+	return predicate.Order(sql.FieldGT(FieldWrongCodes, v))
+}
+
+// WrongCodesGTE applies the GTE predicate on the "wrong_codes" field.
+func WrongCodesGTE(v int) predicate.Order {
+	return predicate.Order(sql.FieldGTE(FieldWrongCodes, v))
+}
+
+// WrongCodesLT applies the LT predicate on the "wrong_codes" field.
+func WrongCodesLT(v int) predicate.Order {
+	return predicate.Order(sql.FieldLT(FieldWrongCodes, v))
+}
+
+// WrongCodesLTE applies the LTE predicate on the "wrong_codes" field.
+func WrongCodesLTE(v int) predicate.Order {
+	return predicate.Order(sql.FieldLTE(FieldWrongCodes, v))
+}
+
 // PlacedOnEQ applies the EQ predicate on the "placed_on" field.
 func PlacedOnEQ(v clock.Date) predicate.Order {
 	vc := string(v)
@@ -669,6 +905,56 @@ func PaidAtIsNil() predicate.Order {
 // PaidAtNotNil applies the NotNil predicate on the "paid_at" field.
 func PaidAtNotNil() predicate.Order {
 	return predicate.Order(sql.FieldNotNull(FieldPaidAt))
+}
+
+// DueAtEQ applies the EQ predicate on the "due_at" field.
+func DueAtEQ(v time.Time) predicate.Order {
+	return predicate.Order(sql.FieldEQ(FieldDueAt, v))
+}
+
+// DueAtNEQ applies the NEQ predicate on the "due_at" field.
+func DueAtNEQ(v time.Time) predicate.Order {
+	return predicate.Order(sql.FieldNEQ(FieldDueAt, v))
+}
+
+// DueAtIn applies the In predicate on the "due_at" field.
+func DueAtIn(vs ...time.Time) predicate.Order {
+	return predicate.Order(sql.FieldIn(FieldDueAt, vs...))
+}
+
+// DueAtNotIn applies the NotIn predicate on the "due_at" field.
+func DueAtNotIn(vs ...time.Time) predicate.Order {
+	return predicate.Order(sql.FieldNotIn(FieldDueAt, vs...))
+}
+
+// DueAtGT applies the GT predicate on the "due_at" field.
+func DueAtGT(v time.Time) predicate.Order {
+	return predicate.Order(sql.FieldGT(FieldDueAt, v))
+}
+
+// DueAtGTE applies the GTE predicate on the "due_at" field.
+func DueAtGTE(v time.Time) predicate.Order {
+	return predicate.Order(sql.FieldGTE(FieldDueAt, v))
+}
+
+// DueAtLT applies the LT predicate on the "due_at" field.
+func DueAtLT(v time.Time) predicate.Order {
+	return predicate.Order(sql.FieldLT(FieldDueAt, v))
+}
+
+// DueAtLTE applies the LTE predicate on the "due_at" field.
+func DueAtLTE(v time.Time) predicate.Order {
+	return predicate.Order(sql.FieldLTE(FieldDueAt, v))
+}
+
+// DueAtIsNil applies the IsNil predicate on the "due_at" field.
+func DueAtIsNil() predicate.Order {
+	return predicate.Order(sql.FieldIsNull(FieldDueAt))
+}
+
+// DueAtNotNil applies the NotNil predicate on the "due_at" field.
+func DueAtNotNil() predicate.Order {
+	return predicate.Order(sql.FieldNotNull(FieldDueAt))
 }
 
 // And groups predicates with the AND operator between them.

@@ -34,6 +34,12 @@ const (
 	FieldUnitPrice = "unit_price"
 	// FieldQuantity holds the string denoting the quantity field in the database.
 	FieldQuantity = "quantity"
+	// FieldRefunded holds the string denoting the refunded field in the database.
+	FieldRefunded = "refunded"
+	// FieldReturned holds the string denoting the returned field in the database.
+	FieldReturned = "returned"
+	// FieldRestocked holds the string denoting the restocked field in the database.
+	FieldRestocked = "restocked"
 	// Table holds the table name of the orderline in the database.
 	Table = "order_lines"
 )
@@ -51,6 +57,9 @@ var Columns = []string{
 	FieldSku,
 	FieldUnitPrice,
 	FieldQuantity,
+	FieldRefunded,
+	FieldReturned,
+	FieldRestocked,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -74,6 +83,12 @@ var (
 	DefaultSku string
 	// DefaultUnitPrice holds the default value on creation for the "unit_price" field.
 	DefaultUnitPrice money.Fen
+	// DefaultRefunded holds the default value on creation for the "refunded" field.
+	DefaultRefunded money.Fen
+	// DefaultReturned holds the default value on creation for the "returned" field.
+	DefaultReturned int
+	// DefaultRestocked holds the default value on creation for the "restocked" field.
+	DefaultRestocked int
 )
 
 // Kind defines the type for the "kind" enum field.
@@ -81,8 +96,11 @@ type Kind string
 
 // Kind values.
 const (
-	KindGoods Kind = "GOODS"
-	KindPet   Kind = "PET"
+	KindGoods    Kind = "GOODS"
+	KindPet      Kind = "PET"
+	KindDelivery Kind = "DELIVERY"
+	KindService  Kind = "SERVICE"
+	KindFlash    Kind = "FLASH"
 )
 
 func (k Kind) String() string {
@@ -92,7 +110,7 @@ func (k Kind) String() string {
 // KindValidator is a validator for the "kind" field enum values. It is called by the builders before save.
 func KindValidator(k Kind) error {
 	switch k {
-	case KindGoods, KindPet:
+	case KindGoods, KindPet, KindDelivery, KindService, KindFlash:
 		return nil
 	default:
 		return fmt.Errorf("orderline: invalid enum value for kind field: %q", k)
@@ -155,4 +173,19 @@ func ByUnitPrice(opts ...sql.OrderTermOption) OrderOption {
 // ByQuantity orders the results by the quantity field.
 func ByQuantity(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldQuantity, opts...).ToFunc()
+}
+
+// ByRefunded orders the results by the refunded field.
+func ByRefunded(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldRefunded, opts...).ToFunc()
+}
+
+// ByReturned orders the results by the returned field.
+func ByReturned(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldReturned, opts...).ToFunc()
+}
+
+// ByRestocked orders the results by the restocked field.
+func ByRestocked(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldRestocked, opts...).ToFunc()
 }

@@ -99,6 +99,22 @@ func Quantity(v int) predicate.OrderLine {
 	return predicate.OrderLine(sql.FieldEQ(FieldQuantity, v))
 }
 
+// Refunded applies equality check predicate on the "refunded" field. It's identical to RefundedEQ.
+func Refunded(v money.Fen) predicate.OrderLine {
+	vc := int64(v)
+	return predicate.OrderLine(sql.FieldEQ(FieldRefunded, vc))
+}
+
+// Returned applies equality check predicate on the "returned" field. It's identical to ReturnedEQ.
+func Returned(v int) predicate.OrderLine {
+	return predicate.OrderLine(sql.FieldEQ(FieldReturned, v))
+}
+
+// Restocked applies equality check predicate on the "restocked" field. It's identical to RestockedEQ.
+func Restocked(v int) predicate.OrderLine {
+	return predicate.OrderLine(sql.FieldEQ(FieldRestocked, v))
+}
+
 // OrderIDEQ applies the EQ predicate on the "order_id" field.
 func OrderIDEQ(v int64) predicate.OrderLine {
 	return predicate.OrderLine(sql.FieldEQ(FieldOrderID, v))
@@ -591,6 +607,140 @@ func QuantityLT(v int) predicate.OrderLine {
 // QuantityLTE applies the LTE predicate on the "quantity" field.
 func QuantityLTE(v int) predicate.OrderLine {
 	return predicate.OrderLine(sql.FieldLTE(FieldQuantity, v))
+}
+
+// RefundedEQ applies the EQ predicate on the "refunded" field.
+func RefundedEQ(v money.Fen) predicate.OrderLine {
+	vc := int64(v)
+	return predicate.OrderLine(sql.FieldEQ(FieldRefunded, vc))
+}
+
+// RefundedNEQ applies the NEQ predicate on the "refunded" field.
+func RefundedNEQ(v money.Fen) predicate.OrderLine {
+	vc := int64(v)
+	return predicate.OrderLine(sql.FieldNEQ(FieldRefunded, vc))
+}
+
+// RefundedIn applies the In predicate on the "refunded" field.
+func RefundedIn(vs ...money.Fen) predicate.OrderLine {
+	v := make([]any, len(vs))
+	for i := range v {
+		v[i] = int64(vs[i])
+	}
+	return predicate.OrderLine(sql.FieldIn(FieldRefunded, v...))
+}
+
+// RefundedNotIn applies the NotIn predicate on the "refunded" field.
+func RefundedNotIn(vs ...money.Fen) predicate.OrderLine {
+	v := make([]any, len(vs))
+	for i := range v {
+		v[i] = int64(vs[i])
+	}
+	return predicate.OrderLine(sql.FieldNotIn(FieldRefunded, v...))
+}
+
+// RefundedGT applies the GT predicate on the "refunded" field.
+func RefundedGT(v money.Fen) predicate.OrderLine {
+	vc := int64(v)
+	return predicate.OrderLine(sql.FieldGT(FieldRefunded, vc))
+}
+
+// RefundedGTE applies the GTE predicate on the "refunded" field.
+func RefundedGTE(v money.Fen) predicate.OrderLine {
+	vc := int64(v)
+	return predicate.OrderLine(sql.FieldGTE(FieldRefunded, vc))
+}
+
+// RefundedLT applies the LT predicate on the "refunded" field.
+func RefundedLT(v money.Fen) predicate.OrderLine {
+	vc := int64(v)
+	return predicate.OrderLine(sql.FieldLT(FieldRefunded, vc))
+}
+
+// RefundedLTE applies the LTE predicate on the "refunded" field.
+func RefundedLTE(v money.Fen) predicate.OrderLine {
+	vc := int64(v)
+	return predicate.OrderLine(sql.FieldLTE(FieldRefunded, vc))
+}
+
+// ReturnedEQ applies the EQ predicate on the "returned" field.
+func ReturnedEQ(v int) predicate.OrderLine {
+	return predicate.OrderLine(sql.FieldEQ(FieldReturned, v))
+}
+
+// ReturnedNEQ applies the NEQ predicate on the "returned" field.
+func ReturnedNEQ(v int) predicate.OrderLine {
+	return predicate.OrderLine(sql.FieldNEQ(FieldReturned, v))
+}
+
+// ReturnedIn applies the In predicate on the "returned" field.
+func ReturnedIn(vs ...int) predicate.OrderLine {
+	return predicate.OrderLine(sql.FieldIn(FieldReturned, vs...))
+}
+
+// ReturnedNotIn applies the NotIn predicate on the "returned" field.
+func ReturnedNotIn(vs ...int) predicate.OrderLine {
+	return predicate.OrderLine(sql.FieldNotIn(FieldReturned, vs...))
+}
+
+// ReturnedGT applies the GT predicate on the "returned" field.
+func ReturnedGT(v int) predicate.OrderLine {
+	return predicate.OrderLine(sql.FieldGT(FieldReturned, v))
+}
+
+// ReturnedGTE applies the GTE predicate on the "returned" field.
+func ReturnedGTE(v int) predicate.OrderLine {
+	return predicate.OrderLine(sql.FieldGTE(FieldReturned, v))
+}
+
+// ReturnedLT applies the LT predicate on the "returned" field.
+func ReturnedLT(v int) predicate.OrderLine {
+	return predicate.OrderLine(sql.FieldLT(FieldReturned, v))
+}
+
+// ReturnedLTE applies the LTE predicate on the "returned" field.
+func ReturnedLTE(v int) predicate.OrderLine {
+	return predicate.OrderLine(sql.FieldLTE(FieldReturned, v))
+}
+
+// RestockedEQ applies the EQ predicate on the "restocked" field.
+func RestockedEQ(v int) predicate.OrderLine {
+	return predicate.OrderLine(sql.FieldEQ(FieldRestocked, v))
+}
+
+// RestockedNEQ applies the NEQ predicate on the "restocked" field.
+func RestockedNEQ(v int) predicate.OrderLine {
+	return predicate.OrderLine(sql.FieldNEQ(FieldRestocked, v))
+}
+
+// RestockedIn applies the In predicate on the "restocked" field.
+func RestockedIn(vs ...int) predicate.OrderLine {
+	return predicate.OrderLine(sql.FieldIn(FieldRestocked, vs...))
+}
+
+// RestockedNotIn applies the NotIn predicate on the "restocked" field.
+func RestockedNotIn(vs ...int) predicate.OrderLine {
+	return predicate.OrderLine(sql.FieldNotIn(FieldRestocked, vs...))
+}
+
+// RestockedGT applies the GT predicate on the "restocked" field.
+func RestockedGT(v int) predicate.OrderLine {
+	return predicate.OrderLine(sql.FieldGT(FieldRestocked, v))
+}
+
+// RestockedGTE applies the GTE predicate on the "restocked" field.
+func RestockedGTE(v int) predicate.OrderLine {
+	return predicate.OrderLine(sql.FieldGTE(FieldRestocked, v))
+}
+
+// RestockedLT applies the LT predicate on the "restocked" field.
+func RestockedLT(v int) predicate.OrderLine {
+	return predicate.OrderLine(sql.FieldLT(FieldRestocked, v))
+}
+
+// RestockedLTE applies the LTE predicate on the "restocked" field.
+func RestockedLTE(v int) predicate.OrderLine {
+	return predicate.OrderLine(sql.FieldLTE(FieldRestocked, v))
 }
 
 // And groups predicates with the AND operator between them.

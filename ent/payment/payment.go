@@ -24,8 +24,14 @@ const (
 	FieldStatus = "status"
 	// FieldAmount holds the string denoting the amount field in the database.
 	FieldAmount = "amount"
+	// FieldReserved holds the string denoting the reserved field in the database.
+	FieldReserved = "reserved"
 	// FieldRefunded holds the string denoting the refunded field in the database.
 	FieldRefunded = "refunded"
+	// FieldStray holds the string denoting the stray field in the database.
+	FieldStray = "stray"
+	// FieldTrade holds the string denoting the trade field in the database.
+	FieldTrade = "trade"
 	// FieldCreatedAt holds the string denoting the created_at field in the database.
 	FieldCreatedAt = "created_at"
 	// FieldPaidAt holds the string denoting the paid_at field in the database.
@@ -42,7 +48,10 @@ var Columns = []string{
 	FieldMethod,
 	FieldStatus,
 	FieldAmount,
+	FieldReserved,
 	FieldRefunded,
+	FieldStray,
+	FieldTrade,
 	FieldCreatedAt,
 	FieldPaidAt,
 }
@@ -62,8 +71,12 @@ var (
 	DefaultOrderID int64
 	// DefaultAmount holds the default value on creation for the "amount" field.
 	DefaultAmount money.Fen
+	// DefaultReserved holds the default value on creation for the "reserved" field.
+	DefaultReserved money.Fen
 	// DefaultRefunded holds the default value on creation for the "refunded" field.
 	DefaultRefunded money.Fen
+	// DefaultStray holds the default value on creation for the "stray" field.
+	DefaultStray bool
 )
 
 // Method defines the type for the "method" enum field.
@@ -71,9 +84,10 @@ type Method string
 
 // Method values.
 const (
-	MethodWallet Method = "WALLET"
-	MethodAlipay Method = "ALIPAY"
-	MethodWechat Method = "WECHAT"
+	MethodWallet  Method = "WALLET"
+	MethodAlipay  Method = "ALIPAY"
+	MethodWechat  Method = "WECHAT"
+	MethodCounter Method = "COUNTER"
 )
 
 func (m Method) String() string {
@@ -83,7 +97,7 @@ func (m Method) String() string {
 // MethodValidator is a validator for the "method" field enum values. It is called by the builders before save.
 func MethodValidator(m Method) error {
 	switch m {
-	case MethodWallet, MethodAlipay, MethodWechat:
+	case MethodWallet, MethodAlipay, MethodWechat, MethodCounter:
 		return nil
 	default:
 		return fmt.Errorf("payment: invalid enum value for method field: %q", m)
@@ -147,9 +161,19 @@ func ByAmount(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldAmount, opts...).ToFunc()
 }
 
+// ByReserved orders the results by the reserved field.
+func ByReserved(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldReserved, opts...).ToFunc()
+}
+
 // ByRefunded orders the results by the refunded field.
 func ByRefunded(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldRefunded, opts...).ToFunc()
+}
+
+// ByStray orders the results by the stray field.
+func ByStray(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldStray, opts...).ToFunc()
 }
 
 // ByCreatedAt orders the results by the created_at field.

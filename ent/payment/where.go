@@ -71,10 +71,21 @@ func Amount(v money.Fen) predicate.Payment {
 	return predicate.Payment(sql.FieldEQ(FieldAmount, vc))
 }
 
+// Reserved applies equality check predicate on the "reserved" field. It's identical to ReservedEQ.
+func Reserved(v money.Fen) predicate.Payment {
+	vc := int64(v)
+	return predicate.Payment(sql.FieldEQ(FieldReserved, vc))
+}
+
 // Refunded applies equality check predicate on the "refunded" field. It's identical to RefundedEQ.
 func Refunded(v money.Fen) predicate.Payment {
 	vc := int64(v)
 	return predicate.Payment(sql.FieldEQ(FieldRefunded, vc))
+}
+
+// Stray applies equality check predicate on the "stray" field. It's identical to StrayEQ.
+func Stray(v bool) predicate.Payment {
+	return predicate.Payment(sql.FieldEQ(FieldStray, v))
 }
 
 // CreatedAt applies equality check predicate on the "created_at" field. It's identical to CreatedAtEQ.
@@ -261,6 +272,60 @@ func AmountLTE(v money.Fen) predicate.Payment {
 	return predicate.Payment(sql.FieldLTE(FieldAmount, vc))
 }
 
+// ReservedEQ applies the EQ predicate on the "reserved" field.
+func ReservedEQ(v money.Fen) predicate.Payment {
+	vc := int64(v)
+	return predicate.Payment(sql.FieldEQ(FieldReserved, vc))
+}
+
+// ReservedNEQ applies the NEQ predicate on the "reserved" field.
+func ReservedNEQ(v money.Fen) predicate.Payment {
+	vc := int64(v)
+	return predicate.Payment(sql.FieldNEQ(FieldReserved, vc))
+}
+
+// ReservedIn applies the In predicate on the "reserved" field.
+func ReservedIn(vs ...money.Fen) predicate.Payment {
+	v := make([]any, len(vs))
+	for i := range v {
+		v[i] = int64(vs[i])
+	}
+	return predicate.Payment(sql.FieldIn(FieldReserved, v...))
+}
+
+// ReservedNotIn applies the NotIn predicate on the "reserved" field.
+func ReservedNotIn(vs ...money.Fen) predicate.Payment {
+	v := make([]any, len(vs))
+	for i := range v {
+		v[i] = int64(vs[i])
+	}
+	return predicate.Payment(sql.FieldNotIn(FieldReserved, v...))
+}
+
+// ReservedGT applies the GT predicate on the "reserved" field.
+func ReservedGT(v money.Fen) predicate.Payment {
+	vc := int64(v)
+	return predicate.Payment(sql.FieldGT(FieldReserved, vc))
+}
+
+// ReservedGTE applies the GTE predicate on the "reserved" field.
+func ReservedGTE(v money.Fen) predicate.Payment {
+	vc := int64(v)
+	return predicate.Payment(sql.FieldGTE(FieldReserved, vc))
+}
+
+// ReservedLT applies the LT predicate on the "reserved" field.
+func ReservedLT(v money.Fen) predicate.Payment {
+	vc := int64(v)
+	return predicate.Payment(sql.FieldLT(FieldReserved, vc))
+}
+
+// ReservedLTE applies the LTE predicate on the "reserved" field.
+func ReservedLTE(v money.Fen) predicate.Payment {
+	vc := int64(v)
+	return predicate.Payment(sql.FieldLTE(FieldReserved, vc))
+}
+
 // RefundedEQ applies the EQ predicate on the "refunded" field.
 func RefundedEQ(v money.Fen) predicate.Payment {
 	vc := int64(v)
@@ -313,6 +378,26 @@ func RefundedLT(v money.Fen) predicate.Payment {
 func RefundedLTE(v money.Fen) predicate.Payment {
 	vc := int64(v)
 	return predicate.Payment(sql.FieldLTE(FieldRefunded, vc))
+}
+
+// StrayEQ applies the EQ predicate on the "stray" field.
+func StrayEQ(v bool) predicate.Payment {
+	return predicate.Payment(sql.FieldEQ(FieldStray, v))
+}
+
+// StrayNEQ applies the NEQ predicate on the "stray" field.
+func StrayNEQ(v bool) predicate.Payment {
+	return predicate.Payment(sql.FieldNEQ(FieldStray, v))
+}
+
+// TradeIsNil applies the IsNil predicate on the "trade" field.
+func TradeIsNil() predicate.Payment {
+	return predicate.Payment(sql.FieldIsNull(FieldTrade))
+}
+
+// TradeNotNil applies the NotNil predicate on the "trade" field.
+func TradeNotNil() predicate.Payment {
+	return predicate.Payment(sql.FieldNotNull(FieldTrade))
 }
 
 // CreatedAtEQ applies the EQ predicate on the "created_at" field.

@@ -30,6 +30,8 @@ const (
 	FieldStoreID = "store_id"
 	// FieldOrderID holds the string denoting the order_id field in the database.
 	FieldOrderID = "order_id"
+	// FieldPaymentID holds the string denoting the payment_id field in the database.
+	FieldPaymentID = "payment_id"
 	// FieldWalletID holds the string denoting the wallet_id field in the database.
 	FieldWalletID = "wallet_id"
 	// FieldWalletEntry holds the string denoting the wallet_entry field in the database.
@@ -57,6 +59,7 @@ var Columns = []string{
 	FieldSubject,
 	FieldStoreID,
 	FieldOrderID,
+	FieldPaymentID,
 	FieldWalletID,
 	FieldWalletEntry,
 	FieldWalletBalance,
@@ -86,6 +89,8 @@ var (
 	DefaultStoreID int64
 	// DefaultOrderID holds the default value on creation for the "order_id" field.
 	DefaultOrderID int64
+	// DefaultPaymentID holds the default value on creation for the "payment_id" field.
+	DefaultPaymentID int64
 	// DefaultWalletID holds the default value on creation for the "wallet_id" field.
 	DefaultWalletID int64
 	// DefaultWalletEntry holds the default value on creation for the "wallet_entry" field.
@@ -99,8 +104,15 @@ type Kind string
 
 // Kind values.
 const (
-	KindSale       Kind = "SALE"
-	KindAdjustment Kind = "ADJUSTMENT"
+	KindSale        Kind = "SALE"
+	KindAdjustment  Kind = "ADJUSTMENT"
+	KindTopUp       Kind = "TOP_UP"
+	KindRefund      Kind = "REFUND"
+	KindTopUpReturn Kind = "TOP_UP_RETURN"
+	KindCredit      Kind = "CREDIT"
+	KindStray       Kind = "STRAY"
+	KindReturn      Kind = "RETURN"
+	KindPayout      Kind = "PAYOUT"
 )
 
 func (k Kind) String() string {
@@ -110,7 +122,7 @@ func (k Kind) String() string {
 // KindValidator is a validator for the "kind" field enum values. It is called by the builders before save.
 func KindValidator(k Kind) error {
 	switch k {
-	case KindSale, KindAdjustment:
+	case KindSale, KindAdjustment, KindTopUp, KindRefund, KindTopUpReturn, KindCredit, KindStray, KindReturn, KindPayout:
 		return nil
 	default:
 		return fmt.Errorf("posting: invalid enum value for kind field: %q", k)
@@ -125,6 +137,11 @@ const (
 	SourceWallet   Source = "WALLET"
 	SourceStore    Source = "STORE"
 	SourcePlatform Source = "PLATFORM"
+	SourceGateway  Source = "GATEWAY"
+	SourceOwed     Source = "OWED"
+	SourceBank     Source = "BANK"
+	SourceCash     Source = "CASH"
+	SourceTill     Source = "TILL"
 )
 
 func (s Source) String() string {
@@ -134,7 +151,7 @@ func (s Source) String() string {
 // SourceValidator is a validator for the "source" field enum values. It is called by the builders before save.
 func SourceValidator(s Source) error {
 	switch s {
-	case SourceWallet, SourceStore, SourcePlatform:
+	case SourceWallet, SourceStore, SourcePlatform, SourceGateway, SourceOwed, SourceBank, SourceCash, SourceTill:
 		return nil
 	default:
 		return fmt.Errorf("posting: invalid enum value for source field: %q", s)
@@ -149,6 +166,11 @@ const (
 	TargetWallet   Target = "WALLET"
 	TargetStore    Target = "STORE"
 	TargetPlatform Target = "PLATFORM"
+	TargetGateway  Target = "GATEWAY"
+	TargetOwed     Target = "OWED"
+	TargetBank     Target = "BANK"
+	TargetCash     Target = "CASH"
+	TargetTill     Target = "TILL"
 )
 
 func (t Target) String() string {
@@ -158,7 +180,7 @@ func (t Target) String() string {
 // TargetValidator is a validator for the "target" field enum values. It is called by the builders before save.
 func TargetValidator(t Target) error {
 	switch t {
-	case TargetWallet, TargetStore, TargetPlatform:
+	case TargetWallet, TargetStore, TargetPlatform, TargetGateway, TargetOwed, TargetBank, TargetCash, TargetTill:
 		return nil
 	default:
 		return fmt.Errorf("posting: invalid enum value for target field: %q", t)
@@ -211,6 +233,11 @@ func ByStoreID(opts ...sql.OrderTermOption) OrderOption {
 // ByOrderID orders the results by the order_id field.
 func ByOrderID(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldOrderID, opts...).ToFunc()
+}
+
+// ByPaymentID orders the results by the payment_id field.
+func ByPaymentID(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldPaymentID, opts...).ToFunc()
 }
 
 // ByWalletID orders the results by the wallet_id field.

@@ -82,6 +82,11 @@ func OrderID(v int64) predicate.Posting {
 	return predicate.Posting(sql.FieldEQ(FieldOrderID, v))
 }
 
+// PaymentID applies equality check predicate on the "payment_id" field. It's identical to PaymentIDEQ.
+func PaymentID(v int64) predicate.Posting {
+	return predicate.Posting(sql.FieldEQ(FieldPaymentID, v))
+}
+
 // WalletID applies equality check predicate on the "wallet_id" field. It's identical to WalletIDEQ.
 func WalletID(v int64) predicate.Posting {
 	return predicate.Posting(sql.FieldEQ(FieldWalletID, v))
@@ -436,6 +441,46 @@ func OrderIDLT(v int64) predicate.Posting {
 // OrderIDLTE applies the LTE predicate on the "order_id" field.
 func OrderIDLTE(v int64) predicate.Posting {
 	return predicate.Posting(sql.FieldLTE(FieldOrderID, v))
+}
+
+// PaymentIDEQ applies the EQ predicate on the "payment_id" field.
+func PaymentIDEQ(v int64) predicate.Posting {
+	return predicate.Posting(sql.FieldEQ(FieldPaymentID, v))
+}
+
+// PaymentIDNEQ applies the NEQ predicate on the "payment_id" field.
+func PaymentIDNEQ(v int64) predicate.Posting {
+	return predicate.Posting(sql.FieldNEQ(FieldPaymentID, v))
+}
+
+// PaymentIDIn applies the In predicate on the "payment_id" field.
+func PaymentIDIn(vs ...int64) predicate.Posting {
+	return predicate.Posting(sql.FieldIn(FieldPaymentID, vs...))
+}
+
+// PaymentIDNotIn applies the NotIn predicate on the "payment_id" field.
+func PaymentIDNotIn(vs ...int64) predicate.Posting {
+	return predicate.Posting(sql.FieldNotIn(FieldPaymentID, vs...))
+}
+
+// PaymentIDGT applies the GT predicate on the "payment_id" field.
+func PaymentIDGT(v int64) predicate.Posting {
+	return predicate.Posting(sql.FieldGT(FieldPaymentID, v))
+}
+
+// PaymentIDGTE applies the GTE predicate on the "payment_id" field.
+func PaymentIDGTE(v int64) predicate.Posting {
+	return predicate.Posting(sql.FieldGTE(FieldPaymentID, v))
+}
+
+// PaymentIDLT applies the LT predicate on the "payment_id" field.
+func PaymentIDLT(v int64) predicate.Posting {
+	return predicate.Posting(sql.FieldLT(FieldPaymentID, v))
+}
+
+// PaymentIDLTE applies the LTE predicate on the "payment_id" field.
+func PaymentIDLTE(v int64) predicate.Posting {
+	return predicate.Posting(sql.FieldLTE(FieldPaymentID, v))
 }
 
 // WalletIDEQ applies the EQ predicate on the "wallet_id" field.

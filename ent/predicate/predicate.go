@@ -6,14 +6,26 @@ import (
 	"entgo.io/ent/dialect/sql"
 )
 
+// Address is the predicate function for address builders.
+type Address func(*sql.Selector)
+
+// Adoption is the predicate function for adoption builders.
+type Adoption func(*sql.Selector)
+
 // Announcement is the predicate function for announcement builders.
 type Announcement func(*sql.Selector)
+
+// Appointment is the predicate function for appointment builders.
+type Appointment func(*sql.Selector)
 
 // AuditEntry is the predicate function for auditentry builders.
 type AuditEntry func(*sql.Selector)
 
 // Block is the predicate function for block builders.
 type Block func(*sql.Selector)
+
+// CartItem is the predicate function for cartitem builders.
+type CartItem func(*sql.Selector)
 
 // Category is the predicate function for category builders.
 type Category func(*sql.Selector)
@@ -42,6 +54,12 @@ type Favourite func(*sql.Selector)
 // Feedback is the predicate function for feedback builders.
 type Feedback func(*sql.Selector)
 
+// FlashBuyer is the predicate function for flashbuyer builders.
+type FlashBuyer func(*sql.Selector)
+
+// FlashSale is the predicate function for flashsale builders.
+type FlashSale func(*sql.Selector)
+
 // IdempotencyKey is the predicate function for idempotencykey builders.
 type IdempotencyKey func(*sql.Selector)
 
@@ -50,6 +68,9 @@ type Inbox func(*sql.Selector)
 
 // Installation is the predicate function for installation builders.
 type Installation func(*sql.Selector)
+
+// ItemTotal is the predicate function for itemtotal builders.
+type ItemTotal func(*sql.Selector)
 
 // Job is the predicate function for job builders.
 type Job func(*sql.Selector)
@@ -75,8 +96,14 @@ type OrderLine func(*sql.Selector)
 // Payment is the predicate function for payment builders.
 type Payment func(*sql.Selector)
 
+// Payout is the predicate function for payout builders.
+type Payout func(*sql.Selector)
+
 // Pet is the predicate function for pet builders.
 type Pet func(*sql.Selector)
+
+// PetProfile is the predicate function for petprofile builders.
+type PetProfile func(*sql.Selector)
 
 // PhoneCode is the predicate function for phonecode builders.
 type PhoneCode func(*sql.Selector)
@@ -93,11 +120,29 @@ type Posting func(*sql.Selector)
 // Product is the predicate function for product builders.
 type Product func(*sql.Selector)
 
+// Refund is the predicate function for refund builders.
+type Refund func(*sql.Selector)
+
+// RefundRequest is the predicate function for refundrequest builders.
+type RefundRequest func(*sql.Selector)
+
 // Review is the predicate function for review builders.
 type Review func(*sql.Selector)
 
 // Role is the predicate function for role builders.
 type Role func(*sql.Selector)
+
+// Rota is the predicate function for rota builders.
+type Rota func(*sql.Selector)
+
+// SandboxEntry is the predicate function for sandboxentry builders.
+type SandboxEntry func(*sql.Selector)
+
+// SearchMark is the predicate function for searchmark builders.
+type SearchMark func(*sql.Selector)
+
+// Service is the predicate function for service builders.
+type Service func(*sql.Selector)
 
 // Session is the predicate function for session builders.
 type Session func(*sql.Selector)
@@ -107,6 +152,18 @@ type StockMovement func(*sql.Selector)
 
 // Store is the predicate function for store builders.
 type Store func(*sql.Selector)
+
+// Total is the predicate function for total builders.
+type Total func(*sql.Selector)
+
+// Transfer is the predicate function for transfer builders.
+type Transfer func(*sql.Selector)
+
+// TransferChunk is the predicate function for transferchunk builders.
+type TransferChunk func(*sql.Selector)
+
+// Unfolded is the predicate function for unfolded builders.
+type Unfolded func(*sql.Selector)
 
 // User is the predicate function for user builders.
 type User func(*sql.Selector)

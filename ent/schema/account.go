@@ -27,6 +27,7 @@ func (User) Fields() []ent.Field {
 		field.Bool("banned").Default(false),
 		optionalInstant("banned_until"), // unset for good
 		prose("ban_reason"),
+		field.Bool("closed").Default(false),
 		field.Int64("access_seq").Default(0), // moves when a session ends or a role changes
 		instant("created_at"),
 	)

@@ -21,6 +21,10 @@ func (Store) Fields() []ent.Field {
 		line("time_zone"),
 		field.JSON("opening_hours", []stored.Hours{}).Optional(),
 		count("max_units_per_order"), // zero for no limit
+		fen("delivery_fee"),
+		fen("free_delivery_from"), // zero for never
+		field.Bool("delivers").Default(false),
+		field.Int("pickup_days").Default(7),
 		field.Bool("closed").Default(false),
 		instant("created_at"),
 	)
@@ -100,7 +104,7 @@ type StockMovement struct{ ent.Schema }
 func (StockMovement) Fields() []ent.Field {
 	return row(
 		ref("variant_id"),
-		enum("kind", "RECEIVED", "WRITTEN_OFF", "ORDERED", "RELEASED"),
+		enum("kind", "RECEIVED", "WRITTEN_OFF", "ORDERED", "RELEASED", "RETURNED", "SET_ASIDE", "PUT_BACK", "COUNTED"),
 		field.Int("change"),
 		prose("reason"),
 		optionalRef("order_id"),
@@ -130,7 +134,7 @@ func (Pet) Fields() []ent.Field {
 		optionalDate("birthday"),
 		field.JSON("vaccinations", []stored.Vaccination{}).Optional(),
 		field.JSON("pictures", []stored.Image{}).Optional(),
-		fen("price"),
+		fen("price"), // zero for adoption
 		enum("status", "AVAILABLE", "HELD", "SOLD"),
 		field.Bool("listed"),
 		field.Bool("deleted").Default(false),

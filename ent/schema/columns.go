@@ -38,6 +38,11 @@ func foldedName() ent.Field {
 	return field.String("folded_name").SchemaType(map[string]string{dialect.MySQL: "varchar(1800)"})
 }
 
+// blob holds bytes of any length.
+func blob(name string) ent.Field {
+	return field.Bytes(name).SchemaType(map[string]string{dialect.MySQL: "longblob"})
+}
+
 // digest holds a SHA-256 hash.
 func digest(name string) ent.Field {
 	return field.Bytes(name).Optional().SchemaType(map[string]string{dialect.MySQL: "varbinary(32)"})

@@ -47,6 +47,7 @@ func (Comment) Fields() []ent.Field {
 func (Comment) Indexes() []ent.Index {
 	return []ent.Index{
 		index.Fields("post_id", "thread_id", "id"),
+		index.Fields("author_id"),
 	}
 }
 
@@ -63,6 +64,7 @@ func (Like) Fields() []ent.Field {
 func (Like) Indexes() []ent.Index {
 	return []ent.Index{
 		index.Fields("post_id", "user_id").Unique(),
+		index.Fields("user_id"),
 	}
 }
 
@@ -105,5 +107,7 @@ func (Review) Indexes() []ent.Index {
 		index.Fields("status", "id"),
 		index.Fields("subject_id"),
 		index.Fields("fingerprint").Unique(),
+		index.Fields("author_id"),
+		index.Fields("reporter_id"),
 	}
 }

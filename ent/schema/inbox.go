@@ -82,6 +82,12 @@ func (Delivery) Fields() []ent.Field {
 	)
 }
 
+func (Delivery) Indexes() []ent.Index {
+	return []ent.Index{
+		index.Fields("user_id"),
+	}
+}
+
 // Block says that one person wants nothing from another.
 type Block struct{ ent.Schema }
 

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"entgo.io/ent"
+	"entgo.io/ent/dialect"
 	"entgo.io/ent/schema/field"
 	"entgo.io/ent/schema/index"
 
@@ -15,6 +16,7 @@ func (Installation) Fields() []ent.Field {
 	return row(
 		line("name"),                             // prefixes Redis keys, channels and queues
 		field.Bool("demo").Optional().Nillable(), // unset until a server or worker first starts
+		field.Bool("held").Default(false),        // restored, and not yet allowed to call outside
 		field.Bytes("secret"),                    // signs links
 	)
 }
@@ -56,6 +58,7 @@ func (Job) Fields() []ent.Field {
 		count("failures"),
 		field.Bool("parked").Default(false),
 		prose("last_error"),
+		line("request_id"), // of the request that caused it
 	)
 }
 
@@ -115,4 +118,27 @@ func (Picture) Fields() []ent.Field {
 		field.Bool("used").Default(false),
 		instant("created_at"),
 	)
+}
+
+func (Picture) Indexes() []ent.Index {
+	return []ent.Index{
+		index.Fields("owner_id"),
+		index.Fields("used", "created_at"),
+	}
+}
+
+// SearchMark says when the record whose id it shares last changed for a search index.
+type SearchMark struct{ ent.Schema }
+
+func (SearchMark) Fields() []ent.Field {
+	return row(
+		field.String("name").SchemaType(map[string]string{dialect.MySQL: "varchar(32)"}),
+		field.Int64("seq"),
+	)
+}
+
+func (SearchMark) Indexes() []ent.Index {
+	return []ent.Index{
+		index.Fields("name", "seq"),
+	}
 }

@@ -69,6 +69,10 @@ const (
 	KindWrittenOff Kind = "WRITTEN_OFF"
 	KindOrdered    Kind = "ORDERED"
 	KindReleased   Kind = "RELEASED"
+	KindReturned   Kind = "RETURNED"
+	KindSetAside   Kind = "SET_ASIDE"
+	KindPutBack    Kind = "PUT_BACK"
+	KindCounted    Kind = "COUNTED"
 )
 
 func (k Kind) String() string {
@@ -78,7 +82,7 @@ func (k Kind) String() string {
 // KindValidator is a validator for the "kind" field enum values. It is called by the builders before save.
 func KindValidator(k Kind) error {
 	switch k {
-	case KindReceived, KindWrittenOff, KindOrdered, KindReleased:
+	case KindReceived, KindWrittenOff, KindOrdered, KindReleased, KindReturned, KindSetAside, KindPutBack, KindCounted:
 		return nil
 	default:
 		return fmt.Errorf("stockmovement: invalid enum value for kind field: %q", k)

@@ -4,6 +4,7 @@ package store
 
 import (
 	"entgo.io/ent/dialect/sql"
+	"github.com/pet-home/pethome/internal/platform/money"
 )
 
 const (
@@ -25,6 +26,14 @@ const (
 	FieldOpeningHours = "opening_hours"
 	// FieldMaxUnitsPerOrder holds the string denoting the max_units_per_order field in the database.
 	FieldMaxUnitsPerOrder = "max_units_per_order"
+	// FieldDeliveryFee holds the string denoting the delivery_fee field in the database.
+	FieldDeliveryFee = "delivery_fee"
+	// FieldFreeDeliveryFrom holds the string denoting the free_delivery_from field in the database.
+	FieldFreeDeliveryFrom = "free_delivery_from"
+	// FieldDelivers holds the string denoting the delivers field in the database.
+	FieldDelivers = "delivers"
+	// FieldPickupDays holds the string denoting the pickup_days field in the database.
+	FieldPickupDays = "pickup_days"
 	// FieldClosed holds the string denoting the closed field in the database.
 	FieldClosed = "closed"
 	// FieldCreatedAt holds the string denoting the created_at field in the database.
@@ -43,6 +52,10 @@ var Columns = []string{
 	FieldTimeZone,
 	FieldOpeningHours,
 	FieldMaxUnitsPerOrder,
+	FieldDeliveryFee,
+	FieldFreeDeliveryFrom,
+	FieldDelivers,
+	FieldPickupDays,
 	FieldClosed,
 	FieldCreatedAt,
 }
@@ -68,6 +81,14 @@ var (
 	DefaultTimeZone string
 	// DefaultMaxUnitsPerOrder holds the default value on creation for the "max_units_per_order" field.
 	DefaultMaxUnitsPerOrder int
+	// DefaultDeliveryFee holds the default value on creation for the "delivery_fee" field.
+	DefaultDeliveryFee money.Fen
+	// DefaultFreeDeliveryFrom holds the default value on creation for the "free_delivery_from" field.
+	DefaultFreeDeliveryFrom money.Fen
+	// DefaultDelivers holds the default value on creation for the "delivers" field.
+	DefaultDelivers bool
+	// DefaultPickupDays holds the default value on creation for the "pickup_days" field.
+	DefaultPickupDays int
 	// DefaultClosed holds the default value on creation for the "closed" field.
 	DefaultClosed bool
 )
@@ -108,6 +129,26 @@ func ByTimeZone(opts ...sql.OrderTermOption) OrderOption {
 // ByMaxUnitsPerOrder orders the results by the max_units_per_order field.
 func ByMaxUnitsPerOrder(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldMaxUnitsPerOrder, opts...).ToFunc()
+}
+
+// ByDeliveryFee orders the results by the delivery_fee field.
+func ByDeliveryFee(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldDeliveryFee, opts...).ToFunc()
+}
+
+// ByFreeDeliveryFrom orders the results by the free_delivery_from field.
+func ByFreeDeliveryFrom(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldFreeDeliveryFrom, opts...).ToFunc()
+}
+
+// ByDelivers orders the results by the delivers field.
+func ByDelivers(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldDelivers, opts...).ToFunc()
+}
+
+// ByPickupDays orders the results by the pickup_days field.
+func ByPickupDays(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldPickupDays, opts...).ToFunc()
 }
 
 // ByClosed orders the results by the closed field.

@@ -7,6 +7,7 @@ import (
 
 	"entgo.io/ent/dialect/sql"
 	"github.com/pet-home/pethome/ent/predicate"
+	"github.com/pet-home/pethome/internal/platform/money"
 )
 
 // ID filters vertices based on their ID field.
@@ -82,6 +83,28 @@ func TimeZone(v string) predicate.Store {
 // MaxUnitsPerOrder applies equality check predicate on the "max_units_per_order" field. It's identical to MaxUnitsPerOrderEQ.
 func MaxUnitsPerOrder(v int) predicate.Store {
 	return predicate.Store(sql.FieldEQ(FieldMaxUnitsPerOrder, v))
+}
+
+// DeliveryFee applies equality check predicate on the "delivery_fee" field. It's identical to DeliveryFeeEQ.
+func DeliveryFee(v money.Fen) predicate.Store {
+	vc := int64(v)
+	return predicate.Store(sql.FieldEQ(FieldDeliveryFee, vc))
+}
+
+// FreeDeliveryFrom applies equality check predicate on the "free_delivery_from" field. It's identical to FreeDeliveryFromEQ.
+func FreeDeliveryFrom(v money.Fen) predicate.Store {
+	vc := int64(v)
+	return predicate.Store(sql.FieldEQ(FieldFreeDeliveryFrom, vc))
+}
+
+// Delivers applies equality check predicate on the "delivers" field. It's identical to DeliversEQ.
+func Delivers(v bool) predicate.Store {
+	return predicate.Store(sql.FieldEQ(FieldDelivers, v))
+}
+
+// PickupDays applies equality check predicate on the "pickup_days" field. It's identical to PickupDaysEQ.
+func PickupDays(v int) predicate.Store {
+	return predicate.Store(sql.FieldEQ(FieldPickupDays, v))
 }
 
 // Closed applies equality check predicate on the "closed" field. It's identical to ClosedEQ.
@@ -467,6 +490,164 @@ func MaxUnitsPerOrderLT(v int) predicate.Store {
 // MaxUnitsPerOrderLTE applies the LTE predicate on the "max_units_per_order" field.
 func MaxUnitsPerOrderLTE(v int) predicate.Store {
 	return predicate.Store(sql.FieldLTE(FieldMaxUnitsPerOrder, v))
+}
+
+// DeliveryFeeEQ applies the EQ predicate on the "delivery_fee" field.
+func DeliveryFeeEQ(v money.Fen) predicate.Store {
+	vc := int64(v)
+	return predicate.Store(sql.FieldEQ(FieldDeliveryFee, vc))
+}
+
+// DeliveryFeeNEQ applies the NEQ predicate on the "delivery_fee" field.
+func DeliveryFeeNEQ(v money.Fen) predicate.Store {
+	vc := int64(v)
+	return predicate.Store(sql.FieldNEQ(FieldDeliveryFee, vc))
+}
+
+// DeliveryFeeIn applies the In predicate on the "delivery_fee" field.
+func DeliveryFeeIn(vs ...money.Fen) predicate.Store {
+	v := make([]any, len(vs))
+	for i := range v {
+		v[i] = int64(vs[i])
+	}
+	return predicate.Store(sql.FieldIn(FieldDeliveryFee, v...))
+}
+
+// DeliveryFeeNotIn applies the NotIn predicate on the "delivery_fee" field.
+func DeliveryFeeNotIn(vs ...money.Fen) predicate.Store {
+	v := make([]any, len(vs))
+	for i := range v {
+		v[i] = int64(vs[i])
+	}
+	return predicate.Store(sql.FieldNotIn(FieldDeliveryFee, v...))
+}
+
+// DeliveryFeeGT applies the GT predicate on the "delivery_fee" field.
+func DeliveryFeeGT(v money.Fen) predicate.Store {
+	vc := int64(v)
+	return predicate.Store(sql.FieldGT(FieldDeliveryFee, vc))
+}
+
+// DeliveryFeeGTE applies the GTE predicate on the "delivery_fee" field.
+func DeliveryFeeGTE(v money.Fen) predicate.Store {
+	vc := int64(v)
+	return predicate.Store(sql.FieldGTE(FieldDeliveryFee, vc))
+}
+
+// DeliveryFeeLT applies the LT predicate on the "delivery_fee" field.
+func DeliveryFeeLT(v money.Fen) predicate.Store {
+	vc := int64(v)
+	return predicate.Store(sql.FieldLT(FieldDeliveryFee, vc))
+}
+
+// DeliveryFeeLTE applies the LTE predicate on the "delivery_fee" field.
+func DeliveryFeeLTE(v money.Fen) predicate.Store {
+	vc := int64(v)
+	return predicate.Store(sql.FieldLTE(FieldDeliveryFee, vc))
+}
+
+// FreeDeliveryFromEQ applies the EQ predicate on the "free_delivery_from" field.
+func FreeDeliveryFromEQ(v money.Fen) predicate.Store {
+	vc := int64(v)
+	return predicate.Store(sql.FieldEQ(FieldFreeDeliveryFrom, vc))
+}
+
+// FreeDeliveryFromNEQ applies the NEQ predicate on the "free_delivery_from" field.
+func FreeDeliveryFromNEQ(v money.Fen) predicate.Store {
+	vc := int64(v)
+	return predicate.Store(sql.FieldNEQ(FieldFreeDeliveryFrom, vc))
+}
+
+// FreeDeliveryFromIn applies the In predicate on the "free_delivery_from" field.
+func FreeDeliveryFromIn(vs ...money.Fen) predicate.Store {
+	v := make([]any, len(vs))
+	for i := range v {
+		v[i] = int64(vs[i])
+	}
+	return predicate.Store(sql.FieldIn(FieldFreeDeliveryFrom, v...))
+}
+
+// FreeDeliveryFromNotIn applies the NotIn predicate on the "free_delivery_from" field.
+func FreeDeliveryFromNotIn(vs ...money.Fen) predicate.Store {
+	v := make([]any, len(vs))
+	for i := range v {
+		v[i] = int64(vs[i])
+	}
+	return predicate.Store(sql.FieldNotIn(FieldFreeDeliveryFrom, v...))
+}
+
+// FreeDeliveryFromGT applies the GT predicate on the "free_delivery_from" field.
+func FreeDeliveryFromGT(v money.Fen) predicate.Store {
+	vc := int64(v)
+	return predicate.Store(sql.FieldGT(FieldFreeDeliveryFrom, vc))
+}
+
+// FreeDeliveryFromGTE applies the GTE predicate on the "free_delivery_from" field.
+func FreeDeliveryFromGTE(v money.Fen) predicate.Store {
+	vc := int64(v)
+	return predicate.Store(sql.FieldGTE(FieldFreeDeliveryFrom, vc))
+}
+
+// FreeDeliveryFromLT applies the LT predicate on the "free_delivery_from" field.
+func FreeDeliveryFromLT(v money.Fen) predicate.Store {
+	vc := int64(v)
+	return predicate.Store(sql.FieldLT(FieldFreeDeliveryFrom, vc))
+}
+
+// FreeDeliveryFromLTE applies the LTE predicate on the "free_delivery_from" field.
+func FreeDeliveryFromLTE(v money.Fen) predicate.Store {
+	vc := int64(v)
+	return predicate.Store(sql.FieldLTE(FieldFreeDeliveryFrom, vc))
+}
+
+// DeliversEQ applies the EQ predicate on the "delivers" field.
+func DeliversEQ(v bool) predicate.Store {
+	return predicate.Store(sql.FieldEQ(FieldDelivers, v))
+}
+
+// DeliversNEQ applies the NEQ predicate on the "delivers" field.
+func DeliversNEQ(v bool) predicate.Store {
+	return predicate.Store(sql.FieldNEQ(FieldDelivers, v))
+}
+
+// PickupDaysEQ applies the EQ predicate on the "pickup_days" field.
+func PickupDaysEQ(v int) predicate.Store {
+	return predicate.Store(sql.FieldEQ(FieldPickupDays, v))
+}
+
+// PickupDaysNEQ applies the NEQ predicate on the "pickup_days" field.
+func PickupDaysNEQ(v int) predicate.Store {
+	return predicate.Store(sql.FieldNEQ(FieldPickupDays, v))
+}
+
+// PickupDaysIn applies the In predicate on the "pickup_days" field.
+func PickupDaysIn(vs ...int) predicate.Store {
+	return predicate.Store(sql.FieldIn(FieldPickupDays, vs...))
+}
+
+// PickupDaysNotIn applies the NotIn predicate on the "pickup_days" field.
+func PickupDaysNotIn(vs ...int) predicate.Store {
+	return predicate.Store(sql.FieldNotIn(FieldPickupDays, vs...))
+}
+
+// PickupDaysGT applies the GT predicate on the "pickup_days" field.
+func PickupDaysGT(v int) predicate.Store {
+	return predicate.Store(sql.FieldGT(FieldPickupDays, v))
+}
+
+// PickupDaysGTE applies the GTE predicate on the "pickup_days" field.
+func PickupDaysGTE(v int) predicate.Store {
+	return predicate.Store(sql.FieldGTE(FieldPickupDays, v))
+}
+
+// PickupDaysLT applies the LT predicate on the "pickup_days" field.
+func PickupDaysLT(v int) predicate.Store {
+	return predicate.Store(sql.FieldLT(FieldPickupDays, v))
+}
+
+// PickupDaysLTE applies the LTE predicate on the "pickup_days" field.
+func PickupDaysLTE(v int) predicate.Store {
+	return predicate.Store(sql.FieldLTE(FieldPickupDays, v))
 }
 
 // ClosedEQ applies the EQ predicate on the "closed" field.

@@ -37,6 +37,8 @@ const (
 	FieldBannedUntil = "banned_until"
 	// FieldBanReason holds the string denoting the ban_reason field in the database.
 	FieldBanReason = "ban_reason"
+	// FieldClosed holds the string denoting the closed field in the database.
+	FieldClosed = "closed"
 	// FieldAccessSeq holds the string denoting the access_seq field in the database.
 	FieldAccessSeq = "access_seq"
 	// FieldCreatedAt holds the string denoting the created_at field in the database.
@@ -61,6 +63,7 @@ var Columns = []string{
 	FieldBanned,
 	FieldBannedUntil,
 	FieldBanReason,
+	FieldClosed,
 	FieldAccessSeq,
 	FieldCreatedAt,
 }
@@ -82,6 +85,8 @@ var (
 	DefaultWrongPasswords int
 	// DefaultBanned holds the default value on creation for the "banned" field.
 	DefaultBanned bool
+	// DefaultClosed holds the default value on creation for the "closed" field.
+	DefaultClosed bool
 	// DefaultAccessSeq holds the default value on creation for the "access_seq" field.
 	DefaultAccessSeq int64
 )
@@ -147,6 +152,11 @@ func ByBannedUntil(opts ...sql.OrderTermOption) OrderOption {
 // ByBanReason orders the results by the ban_reason field.
 func ByBanReason(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldBanReason, opts...).ToFunc()
+}
+
+// ByClosed orders the results by the closed field.
+func ByClosed(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldClosed, opts...).ToFunc()
 }
 
 // ByAccessSeq orders the results by the access_seq field.

@@ -114,6 +114,11 @@ func BanReason(v string) predicate.User {
 	return predicate.User(sql.FieldEQ(FieldBanReason, v))
 }
 
+// Closed applies equality check predicate on the "closed" field. It's identical to ClosedEQ.
+func Closed(v bool) predicate.User {
+	return predicate.User(sql.FieldEQ(FieldClosed, v))
+}
+
 // AccessSeq applies equality check predicate on the "access_seq" field. It's identical to AccessSeqEQ.
 func AccessSeq(v int64) predicate.User {
 	return predicate.User(sql.FieldEQ(FieldAccessSeq, v))
@@ -802,6 +807,16 @@ func BanReasonEqualFold(v string) predicate.User {
 // BanReasonContainsFold applies the ContainsFold predicate on the "ban_reason" field.
 func BanReasonContainsFold(v string) predicate.User {
 	return predicate.User(sql.FieldContainsFold(FieldBanReason, v))
+}
+
+// ClosedEQ applies the EQ predicate on the "closed" field.
+func ClosedEQ(v bool) predicate.User {
+	return predicate.User(sql.FieldEQ(FieldClosed, v))
+}
+
+// ClosedNEQ applies the NEQ predicate on the "closed" field.
+func ClosedNEQ(v bool) predicate.User {
+	return predicate.User(sql.FieldNEQ(FieldClosed, v))
 }
 
 // AccessSeqEQ applies the EQ predicate on the "access_seq" field.

@@ -60,6 +60,14 @@ func diff(ctx context.Context, name, folder, entDialect, dsn string) error {
 	if err != nil {
 		return err
 	}
+	// A migration can have statements added by hand, for the data that it moves.
+	sum, err := dir.Checksum()
+	if err != nil {
+		return err
+	}
+	if err := atlas.WriteSumFile(dir, sum); err != nil {
+		return err
+	}
 	existing, err := dir.Files()
 	if err != nil {
 		return err

@@ -1,0 +1,11 @@
+CREATE INDEX `comment_author_id` ON `comments` (`author_id`);
+CREATE INDEX `delivery_user_id` ON `deliveries` (`user_id`);
+CREATE INDEX `like_user_id` ON `likes` (`user_id`);
+CREATE INDEX `picture_owner_id` ON `pictures` (`owner_id`);
+CREATE INDEX `picture_used_created_at` ON `pictures` (`used`, `created_at`);
+CREATE INDEX `review_author_id` ON `reviews` (`author_id`);
+CREATE INDEX `review_reporter_id` ON `reviews` (`reporter_id`);
+CREATE INDEX `flashbuyer_user_id` ON `flash_buyers` (`user_id`);
+CREATE TABLE `item_totals` (`id` integer NOT NULL, `store_id` integer NOT NULL, `period` text NOT NULL, `start` text NOT NULL, `tally` blob NOT NULL, PRIMARY KEY (`id`));
+CREATE UNIQUE INDEX `itemtotal_store_id_period_start` ON `item_totals` (`store_id`, `period`, `start`);
+CREATE INDEX `itemtotal_period_start` ON `item_totals` (`period`, `start`);

@@ -1,0 +1,1 @@
+CREATE INDEX `total_figures` ON `totals` (`store_id`, `period`, `start`, `slice`, `orders`, `gross`, `refunds`);
