@@ -10,14 +10,11 @@ import (
 	"net/http"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 )
-
-var httpClient = &http.Client{Timeout: time.Minute, Transport: &http.Transport{MaxIdleConnsPerHost: 64}}
 
 // V holds variables, or an input object.
 type V = map[string]any
@@ -103,7 +100,7 @@ func (c *Client) Send(method, path, contentType string, body []byte) Reply {
 		request.Header.Set("Content-Type", contentType)
 	}
 	maps.Copy(request.Header, c.Header)
-	response, err := httpClient.Do(request)
+	response, err := c.server.shop.http.Do(request)
 	if !assert.NoError(c.t, err) {
 		return reply
 	}

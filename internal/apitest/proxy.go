@@ -1,7 +1,8 @@
 package apitest
 
 import (
-	"io"
+	"bytes"
+	"cmp"
 	"net"
 	"net/url"
 	"os"
@@ -13,32 +14,34 @@ import (
 	"github.com/pet-home/pethome/internal/app"
 )
 
-// RedisProxy stands between Redis and some servers, so that a test can cut only those off.
-type RedisProxy struct {
-	url string
+var usualPorts = map[string]string{"mysql": "3306", "redis": "6379", "amqp": "5672"}
 
-	mu    sync.Mutex
-	cut   bool
-	conns []net.Conn
+// Proxy stands before a service, so that a test can take it away from its own processes alone.
+type Proxy struct {
+	URL string
+
+	mu      sync.Mutex
+	changed sync.Cond
+	refuses bool
+	silent  bool
+	trap    []byte
+	clients map[net.Conn]bool
 }
 
-// NewRedisProxy listens on loopback until the test ends. It skips a test that has no services.
-func NewRedisProxy(t *testing.T) *RedisProxy {
+// NewProxy listens on loopback until the test ends.
+func NewProxy(t *testing.T, serviceURL string) *Proxy {
 	t.Helper()
-	NeedsServices(t)
-	address, err := url.Parse(os.Getenv("PETHOME_REDIS_URL"))
+	address, err := url.Parse(serviceURL)
 	require.NoError(t, err)
+	service := net.JoinHostPort(address.Hostname(), cmp.Or(address.Port(), usualPorts[address.Scheme]))
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
 	require.NoError(t, err)
-	redis := address.Host
-	if address.Port() == "" {
-		redis += ":6379"
-	}
 	address.Host = listener.Addr().String()
-	p := &RedisProxy{url: address.String()}
+	p := &Proxy{URL: address.String(), clients: map[net.Conn]bool{}}
+	p.changed.L = &p.mu
 	go func() {
 		for client, err := listener.Accept(); err == nil; client, err = listener.Accept() {
-			go p.relay(client, redis)
+			go p.relay(client, service)
 		}
 	}()
 	t.Cleanup(func() {
@@ -48,47 +51,99 @@ func NewRedisProxy(t *testing.T) *RedisProxy {
 	return p
 }
 
-// Route is an option for New or StartServer that sends that server's Redis traffic through the proxy.
-func (p *RedisProxy) Route(options *app.Options) { options.RedisURL = p.url }
+// NewRedisProxy skips a test that has no services.
+func NewRedisProxy(t *testing.T) *Proxy {
+	t.Helper()
+	NeedsServices(t)
+	return NewProxy(t, os.Getenv("PETHOME_REDIS_URL"))
+}
+
+// AsRedis is an option for New or StartServer that sends that server's Redis traffic through the proxy.
+func (p *Proxy) AsRedis(options *app.Options) { options.RedisURL = p.URL }
+
+func (p *Proxy) change(edit func()) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	edit()
+	p.changed.Broadcast()
+}
 
 // Cut drops every connection, and each new one until Restore.
-func (p *RedisProxy) Cut() {
+func (p *Proxy) Cut() {
+	p.change(func() {
+		p.refuses, p.silent, p.trap = true, false, nil
+		for client := range p.clients {
+			_ = client.Close()
+		}
+	})
+}
+
+// Silence holds back everything until Restore, as a network that loses packets does.
+func (p *Proxy) Silence() { p.change(func() { p.silent = true }) }
+
+// CutAtCommit cuts when the next transaction that sends this text commits. The commit arrives, and its answer does not.
+func (p *Proxy) CutAtCommit(text string) { p.change(func() { p.trap = []byte(text) }) }
+
+// Restore lets everything through again.
+func (p *Proxy) Restore() { p.change(func() { p.refuses, p.silent, p.trap = false, false, nil }) }
+
+// IsCut reports that connections are being dropped.
+func (p *Proxy) IsCut() bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	for _, conn := range p.conns {
-		_ = conn.Close()
+	return p.refuses
+}
+
+func (p *Proxy) isTrapped(sent []byte) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.trap != nil && bytes.Contains(sent, p.trap)
+}
+
+func (p *Proxy) waitOutSilence() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for p.silent {
+		p.changed.Wait()
 	}
-	p.cut, p.conns = true, nil
 }
 
-// Restore lets new connections through again.
-func (p *RedisProxy) Restore() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.cut = false
-}
-
-func (p *RedisProxy) admit(client net.Conn) bool {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if !p.cut {
-		p.conns = append(p.conns, client)
-	}
-	return !p.cut
-}
-
-func (p *RedisProxy) relay(client net.Conn, redis string) {
+func (p *Proxy) relay(client net.Conn, service string) {
 	defer client.Close()
-	if !p.admit(client) {
+	var admitted bool
+	p.change(func() { p.clients[client], admitted = true, !p.refuses && !p.silent })
+	defer p.change(func() { delete(p.clients, client) })
+	if !admitted {
+		p.waitOutSilence()
 		return
 	}
-	server, err := net.Dial("tcp", redis)
+	server, err := net.Dial("tcp", service)
 	if err != nil {
 		return
 	}
 	go func() {
 		defer server.Close()
-		_, _ = io.Copy(server, client)
+		var trapped bool
+		p.forward(server, client, func(sent []byte) {
+			if trapped = trapped || p.isTrapped(sent); trapped && bytes.HasSuffix(sent, []byte("COMMIT")) {
+				p.Cut()
+			}
+		})
 	}()
-	_, _ = io.Copy(client, server)
+	p.forward(client, server, func([]byte) {})
+}
+
+func (p *Proxy) forward(to, from net.Conn, see func([]byte)) {
+	buffer := make([]byte, 32<<10)
+	for {
+		n, err := from.Read(buffer)
+		p.waitOutSilence()
+		if err != nil {
+			return
+		}
+		see(buffer[:n])
+		if _, err := to.Write(buffer[:n]); err != nil {
+			return
+		}
+	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/pet-home/pethome/internal/app"
+	"github.com/pet-home/pethome/internal/appointment"
 	"github.com/pet-home/pethome/internal/platform/db"
 	"github.com/pet-home/pethome/worker"
 )
@@ -17,10 +18,14 @@ import (
 // Settings describe a new, empty installation that is removed when the test ends.
 func Settings(t *testing.T) app.Settings {
 	t.Helper()
+	var fees appointment.Tiers
+	require.NoError(t, fees.UnmarshalText([]byte("192h=5,48h=10,24h=20")))
 	return app.Settings{
 		Addr: "127.0.0.1:0", DataDir: t.TempDir(), DatabaseURL: scratchDatabase(t),
 		RedisURL: os.Getenv("PETHOME_REDIS_URL"), AMQPURL: os.Getenv("PETHOME_AMQP_URL"),
 		TimeZone: "Asia/Shanghai", OrderTTL: 15 * time.Minute, SessionTTL: 30 * time.Minute,
+		DeliveryWait: 240 * time.Hour, RefundAnswerWait: 72 * time.Hour, CancellationFees: fees, BookingGrace: 30 * time.Minute,
+		RateLimitFactor: 1e6, // the clock stands still, so no budget would ever fill again
 	}
 }
 

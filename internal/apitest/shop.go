@@ -19,6 +19,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/pet-home/pethome/internal/app"
+	"github.com/pet-home/pethome/internal/platform/db"
+	"github.com/pet-home/pethome/internal/platform/logs"
+	"github.com/pet-home/pethome/internal/platform/uptime"
 	"github.com/pet-home/pethome/internal/report"
 )
 
@@ -32,6 +35,7 @@ type Shop struct {
 	Options app.Options
 
 	t       *testing.T
+	http    *http.Client
 	elapsed atomic.Int64
 	reads   atomic.Int64
 	names   atomic.Int64
@@ -52,10 +56,10 @@ type Server struct {
 // New starts a shop whose clock stands still, and whose jobs run only in Advance and RunJobs.
 func New(t *testing.T, configure ...func(*app.Options)) *Shop {
 	t.Helper()
-	s := &Shop{t: t}
+	s := &Shop{t: t, http: &http.Client{Timeout: time.Minute, Transport: &http.Transport{MaxIdleConnsPerHost: 64}}}
 	s.Options = app.Options{
 		Settings: Settings(t), Clock: s.Now, ManualJobs: true,
-		Log: slog.New(slog.NewTextHandler(logWriter{s}, nil)),
+		Log: slog.New(logs.WithRequestIDs(slog.NewTextHandler(logWriter{s}, nil))),
 		OnRead: func(ctx context.Context, _ string) {
 			if ctx.Value(http.ServerContextKey) != nil {
 				s.reads.Add(1)
@@ -84,7 +88,7 @@ func (s *Shop) finish() {
 	if !s.faulty.Load() {
 		assert.Empty(s.t, s.Findings(), "pethome check")
 	}
-	httpClient.CloseIdleConnections()
+	s.http.CloseIdleConnections()
 	for _, running := range s.started {
 		assert.NoError(s.t, running.Close())
 	}
@@ -123,7 +127,7 @@ func (s *Shop) Other() *Server { return s.other() }
 
 // Close stops the server, letting work in progress finish.
 func (server *Server) Close() {
-	httpClient.CloseIdleConnections() // the server would wait for those that never carried a request
+	server.shop.http.CloseIdleConnections() // the server would wait for those that never carried a request
 	assert.NoError(server.shop.t, server.App.Close())
 }
 
@@ -138,21 +142,26 @@ func (s *Shop) Restart(meanwhile func()) {
 // Now is the shop's business time.
 func (s *Shop) Now() time.Time { return Start.Add(time.Duration(s.elapsed.Load())) }
 
-// MoveClock lets time pass without running any job.
+// MoveClock lets time pass without running any job, as in an outage.
 func (s *Shop) MoveClock(by time.Duration) { s.elapsed.Add(int64(by)) }
 
-// RunJobs runs every job that is due.
+// RunJobs runs every chore, and every job that is due.
 func (s *Shop) RunJobs() {
 	s.t.Helper()
+	require.NoError(s.t, s.Jobs.RunChores(s.t.Context()))
 	require.NoError(s.t, s.Jobs.RunOverdue(s.t.Context(), 0))
 }
 
-// Advance lets time pass, and runs the jobs that fall due.
+// Advance lets time pass with the server up, and runs the jobs that fall due.
 func (s *Shop) Advance(by time.Duration) {
 	s.t.Helper()
 	s.MoveClock(by)
+	require.NoError(s.t, s.DB.Tx(s.t.Context(), func(ctx context.Context, tx *db.Tx) error { return tx.SetCounter(ctx, uptime.LastSeen, s.Now().Unix()) }))
 	s.RunJobs()
 }
+
+// WithoutRedis suits exact counts of statements: with Redis, a pause of the machine makes a server bypass its cache.
+func WithoutRedis(o *app.Options) { o.RedisURL = "" }
 
 // Statements counts the SQL statements that HTTP requests run outside transactions during call.
 func (s *Shop) Statements(call func()) int {

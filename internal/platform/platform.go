@@ -3,7 +3,6 @@
 package platform
 
 import (
-	"context"
 	"log/slog"
 	"time"
 
@@ -12,28 +11,18 @@ import (
 	"github.com/pet-home/pethome/internal/platform/clock"
 	"github.com/pet-home/pethome/internal/platform/db"
 	"github.com/pet-home/pethome/internal/platform/jobs"
+	"github.com/pet-home/pethome/internal/platform/limit"
 )
 
 // Platform looks the same to business code on both set-ups.
 type Platform struct {
-	DB    *db.DB
-	Cache *cache.Cache
-	Bus   *bus.Bus
-	Jobs  *jobs.Queue
-	Clock clock.Clock
-	Log   *slog.Logger
+	DB     *db.DB
+	Cache  *cache.Cache
+	Bus    *bus.Bus
+	Jobs   *jobs.Queue
+	Limits *limit.Limiter
+	Clock  clock.Clock
+	Log    *slog.Logger
 	// Zone is the time zone of whatever belongs to no store.
 	Zone *time.Location
-}
-
-// Trouble returns a function for a loop to report each round's error to. It logs the first of a run
-// of failures, so that an outage is one line and not thousands.
-func Trouble(log *slog.Logger, message string) func(context.Context, error) {
-	failing := false
-	return func(ctx context.Context, err error) {
-		if err != nil && !failing && ctx.Err() == nil {
-			log.WarnContext(ctx, message, "error", err)
-		}
-		failing = err != nil
-	}
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 )
 
 // Code is a value of the schema's ErrorCode.
@@ -34,6 +35,10 @@ const (
 	PriceChanged        Code = "PRICE_CHANGED"
 	InsufficientBalance Code = "INSUFFICIENT_BALANCE"
 	SensitiveContent    Code = "SENSITIVE_CONTENT"
+	GatewayUnavailable  Code = "GATEWAY_UNAVAILABLE"
+	SlotTaken           Code = "SLOT_TAKEN"
+	SaleNotOpen         Code = "SALE_NOT_OPEN"
+	AlreadyBought       Code = "ALREADY_BOUGHT"
 	TooManyUnpaid       Code = "TOO_MANY_UNPAID"
 )
 
@@ -47,6 +52,8 @@ type Error struct {
 	Code Code
 	// Field is the path of the input at fault, such as lines, 0, quantity.
 	Field []string
+	// RetryAfter is set when waiting that long should help.
+	RetryAfter time.Duration
 	Phrase
 }
 
@@ -58,6 +65,14 @@ func New(code Code, english, chinese string, args ...any) *Error {
 // Invalid refuses the value of one input field.
 func Invalid(field, english, chinese string, args ...any) *Error {
 	return New(InvalidInput, english, chinese, args...).At(field)
+}
+
+// Later refuses for now, and says when to try again. What comes first says why.
+func Later(wait time.Duration, english, chinese string) *Error {
+	wait = max((wait + time.Second - 1).Truncate(time.Second), time.Second)
+	refusal := New(RateLimited, "%s Try again in %.0f seconds.", "%s请在 %.0f 秒后重试。", Phrase{english, chinese}, wait.Seconds())
+	refusal.RetryAfter = wait
+	return refusal
 }
 
 // Missing refuses an id that names nothing the caller may see.

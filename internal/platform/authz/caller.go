@@ -63,6 +63,9 @@ func UserID(ctx context.Context) int64 {
 	return 0
 }
 
+// Is reports that the caller is this person. Nobody is the person without an account, whose id is zero.
+func Is(ctx context.Context, userID int64) bool { return userID != 0 && userID == UserID(ctx) }
+
 // Require refuses a caller who lacks the permission in the store.
 // A subscription that was let through here ends when the permission is lost.
 func Require(ctx context.Context, permission Permission, storeID int64) error {

@@ -2,7 +2,7 @@
 package authz
 
 import (
-	_ "embed" // the policy is part of the program
+	_ "embed"
 	"fmt"
 	"sync"
 
@@ -22,14 +22,19 @@ const (
 	CatalogList      Permission = "CATALOG_LIST"
 	StockMove        Permission = "STOCK_MOVE"
 	OrderRead        Permission = "ORDER_READ"
+	OrderFulfil      Permission = "ORDER_FULFIL"
+	CalendarRun      Permission = "CALENDAR_RUN"
 	ChatAnswer       Permission = "CHAT_ANSWER"
 	CatalogEdit      Permission = "CATALOG_EDIT"
+	ServiceEdit      Permission = "SERVICE_EDIT"
 	OrderManage      Permission = "ORDER_MANAGE"
+	RevenueRead      Permission = "REVENUE_READ"
 	StoreEdit        Permission = "STORE_EDIT"
 	StaffManage      Permission = "STAFF_MANAGE"
 	StoreManage      Permission = "STORE_MANAGE"
 	UserManage       Permission = "USER_MANAGE"
 	WalletAdjust     Permission = "WALLET_ADJUST"
+	PaymentManage    Permission = "PAYMENT_MANAGE"
 	DisputeRule      Permission = "DISPUTE_RULE"
 	ContentModerate  Permission = "CONTENT_MODERATE"
 	AnnouncementSend Permission = "ANNOUNCEMENT_SEND"
@@ -70,6 +75,11 @@ func Permissions() []Permission {
 		all = append(all, Permission(rule[1]))
 	}
 	return all
+}
+
+// LeastRole is the first role that holds a permission. Those above it do too.
+func LeastRole(permission Permission) string {
+	return must(enforcer().GetFilteredPolicy(1, string(permission), "allow"))[0][0]
 }
 
 // question is all that the model can tell about a request. People's roles are not part of the

@@ -7,8 +7,11 @@ import (
 	"encoding/json"
 	"log/slog"
 	"sync/atomic"
+	"time"
 
 	"github.com/redis/go-redis/v9"
+
+	"github.com/pet-home/pethome/internal/platform/redisref"
 )
 
 const backlog = 1 << 14
@@ -16,19 +19,21 @@ const backlog = 1 << 14
 // Bus reaches this process at once, and the others through Redis when there is one.
 // Topics and gap handlers are all registered before it runs.
 type Bus struct {
-	redis   redis.UniversalClient
+	redis   redisref.Ref
 	channel string
 	origin  string
 	log     *slog.Logger
 
 	topics map[string]func(json.RawMessage) error
-	gaps   []func()
+	gaps   []func(reach time.Duration)
 
 	outgoing  chan event
 	sequence  atomic.Int64
 	connected atomic.Bool
-	unsent    atomic.Bool // events were lost that the backstop has not yet reported
+	unsent    atomic.Pointer[time.Time] // when the first event was lost that the backstop has not yet reported
 	joined    chan struct{}
+	// caughtUp is the time, in Unix nanoseconds, up to which every event was delivered or its loss reported.
+	caughtUp atomic.Int64
 }
 
 type event struct {
@@ -42,15 +47,16 @@ func New(client redis.UniversalClient, prefix string, log *slog.Logger) *Bus {
 		redis: client, channel: prefix + "bus", origin: rand.Text(), log: log,
 		topics: map[string]func(json.RawMessage) error{}, joined: make(chan struct{}),
 	}
+	b.caughtUp.Store(time.Now().UnixNano())
 	if client != nil {
 		b.outgoing = make(chan event, backlog)
 	}
 	return b
 }
 
-// OnGap registers what to do when events may have been missed. While Redis is away, that is
-// several times a second, and calls may overlap.
-func (b *Bus) OnGap(handle func()) { b.gaps = append(b.gaps, handle) }
+// OnGap registers what to do when events may have been missed. The gap reaches back a moment, unless a
+// process was paused or cut off. While Redis is away there are several a second, and calls may overlap.
+func (b *Bus) OnGap(handle func(reach time.Duration)) { b.gaps = append(b.gaps, handle) }
 
 // Connected reports that events from other processes are arriving.
 func (b *Bus) Connected() bool { return b.connected.Load() }
@@ -70,7 +76,9 @@ func Topic[T any](b *Bus, name string, handle func(T)) (publish func(T)) {
 		return nil
 	}
 	return func(body T) {
-		handle(body)
+		if handle(body); !b.Connected() {
+			b.noteUnsent() // rather than after the send has timed out
+		}
 		select {
 		case b.outgoing <- event{name, body}:
 		default:

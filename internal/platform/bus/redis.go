@@ -9,6 +9,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/pet-home/pethome/internal/platform/clock"
+	"github.com/pet-home/pethome/internal/platform/redisref"
 )
 
 const (
@@ -22,6 +23,7 @@ const (
 type message[Event any] struct {
 	Origin   string
 	Sequence int64
+	SentAt   int64
 	Events   []Event
 }
 
@@ -46,10 +48,10 @@ func (b *Bus) Run(ctx context.Context) {
 		if ctx.Err() != nil {
 			return
 		}
+		b.reportGap(0) // first, so that nothing is still trusted once the loss shows
 		if b.connected.Swap(false) {
 			b.log.Warn("lost Redis; reading from the database until it is back", "error", err)
 		}
-		b.reportGap()
 		clock.Sleep(ctx, heartbeat)
 	}
 }
@@ -68,12 +70,12 @@ func (b *Bus) collect(ctx context.Context) (events []event) {
 }
 
 func (b *Bus) send(ctx context.Context, events []event) error {
-	encoded, err := json.Marshal(message[event]{b.origin, b.sequence.Add(1), events})
+	encoded, err := json.Marshal(message[event]{b.origin, b.sequence.Add(1), time.Now().UnixNano(), events})
 	if err != nil {
 		return err
 	}
-	if err = b.redis.Publish(ctx, b.channel, encoded).Err(); err != nil && len(events) > 0 {
-		b.unsent.Store(true)
+	if err = redisref.Client(b.redis).Publish(ctx, b.channel, encoded).Err(); err != nil && len(events) > 0 {
+		b.noteUnsent()
 	}
 	return err
 }
@@ -84,7 +86,7 @@ type peer struct {
 }
 
 func (b *Bus) listen(ctx context.Context, join func()) error {
-	subscription := b.redis.Subscribe(ctx, b.channel)
+	subscription := redisref.Client(b.redis).Subscribe(ctx, b.channel)
 	defer subscription.Close()
 	defer context.AfterFunc(ctx, func() { _ = subscription.Close() })()
 	peers := map[string]peer{}
@@ -95,7 +97,7 @@ func (b *Bus) listen(ctx context.Context, join func()) error {
 		}
 		switch received := received.(type) {
 		case *redis.Subscription:
-			b.reportGap()
+			b.reportGap(0)
 			b.connected.Store(true)
 			join()
 		case *redis.Message:
@@ -119,13 +121,14 @@ func (b *Bus) deliver(payload string, peers map[string]peer) error {
 		for origin, p := range peers {
 			if time.Since(p.heard) > silence {
 				delete(peers, origin)
-				b.reportGap()
+				b.reportGap(0)
 			}
 		}
+		b.caughtUp.Store(m.SentAt)
 		return nil
 	}
 	if m.Sequence != peers[m.Origin].sequence+1 {
-		b.reportGap()
+		b.reportGap(0)
 	}
 	peers[m.Origin] = peer{m.Sequence, time.Now()}
 	for _, e := range m.Events {
@@ -138,8 +141,11 @@ func (b *Bus) deliver(payload string, peers map[string]peer) error {
 	return nil
 }
 
-func (b *Bus) reportGap() {
+func (b *Bus) reportGap(atLeast time.Duration) {
+	now := time.Now().UnixNano()
+	defer b.caughtUp.Store(now)
+	reach := max(time.Duration(now-b.caughtUp.Load()), atLeast)
 	for _, handle := range b.gaps {
-		handle()
+		handle(reach)
 	}
 }

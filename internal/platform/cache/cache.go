@@ -7,10 +7,8 @@ package cache
 
 import (
 	"context"
-	"fmt"
 	"hash/maphash"
 	"math/rand/v2"
-	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -19,6 +17,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/pet-home/pethome/internal/platform/bus"
+	"github.com/pet-home/pethome/internal/platform/metrics"
 	"github.com/pet-home/pethome/internal/platform/reads"
 )
 
@@ -27,9 +26,8 @@ const (
 	missLifetime = 5 * time.Second
 	// An entry that is read this close to its end is reloaded in the background.
 	reloadAhead = 10 * time.Second
-	loadTimeout = 10 * time.Second
 
-	localBytes    = 128 << 20
+	localBytes    = 384 << 20
 	entryOverhead = 512
 	// Keys share counters by hash. A collision costs one needless reload.
 	counters = 1 << 18
@@ -58,14 +56,16 @@ type entry struct {
 	ready   chan struct{}
 
 	reloading atomic.Bool
+	counted   atomic.Bool // as a miss, towards loading the Bloom filter
 }
 
 func (e *entry) fresh(now time.Time) bool { return e.version.Current() && now.Before(e.expires) }
 
 // Cache holds the entries of all tables.
 type Cache struct {
-	local    *otter.Cache[key, *entry]
+	local    Bounded[key, *entry]
 	versions [counters]atomic.Uint32
+	epoch    atomic.Uint32 // advancing it drops everything
 	seed     maphash.Seed
 
 	mu      sync.Mutex
@@ -87,7 +87,7 @@ func New(client redis.UniversalClient, prefix string, events *bus.Bus) *Cache {
 	if client != nil {
 		c.shared = &sharedTier{redis: client, prefix: prefix + "cache:", connected: events.Connected}
 		c.shared.losses.Store(1) // until the first generation starts
-		events.OnGap(c.lose)
+		events.OnGap(func(time.Duration) { c.lose() })
 	}
 	return c
 }
@@ -100,6 +100,8 @@ func (c *Cache) counter(g group) *atomic.Uint32 {
 type source struct {
 	load   func(context.Context, []key) (map[key]any, error)
 	decode func([]byte) (any, error)
+	// lanes is nil when keys cannot be loaded together.
+	lanes *lanes
 }
 
 // fetch returns an entry for each key, loading all that are missing at once.
@@ -118,6 +120,7 @@ func (c *Cache) fetch(ctx context.Context, from source, keys ...key) ([]*entry, 
 			ageing = append(ageing, k)
 		}
 	}
+	metrics.CacheLocal.Add(float64(len(keys) - len(missing)))
 	if ageing != nil {
 		go c.rebuild(context.Background(), from, ageing)
 	}
@@ -134,58 +137,6 @@ func (c *Cache) fetch(ctx context.Context, from source, keys ...key) ([]*entry, 
 		}
 	}
 	return entries, nil
-}
-
-// rebuild loads the keys that nobody here is loading yet, and returns an entry to wait on for each.
-func (c *Cache) rebuild(ctx context.Context, from source, keys []key) []*entry {
-	entries := make([]*entry, len(keys))
-	var mine []*entry
-	ready := make(chan struct{})
-	c.mu.Lock()
-	for i, k := range keys {
-		e := c.loading[k]
-		if e == nil || !e.version.Current() {
-			counter := c.counter(k.group)
-			e = &entry{key: k, version: reads.Version{Counter: counter, Seen: counter.Load()}, ready: ready}
-			c.loading[k] = e
-			mine = append(mine, e)
-		}
-		entries[i] = e
-	}
-	c.mu.Unlock()
-	if mine == nil {
-		return entries
-	}
-
-	// Other readers wait for this load, so it outlives the request that began it.
-	ctx, cancel := context.WithTimeout(reads.Unlogged(context.WithoutCancel(ctx)), loadTimeout)
-	defer cancel()
-	c.finish(mine, c.fillSafely(ctx, from, mine))
-	close(ready)
-	return entries
-}
-
-// fillSafely reports a panic as an error, since in a background reload it would end the process.
-func (c *Cache) fillSafely(ctx context.Context, from source, entries []*entry) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-		}
-	}()
-	return c.fill(ctx, from, entries)
-}
-
-func (c *Cache) finish(entries []*entry, err error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for _, e := range entries {
-		if e.err = err; err == nil && !c.bypassed() && e.version.Current() {
-			c.local.Set(e.key, e)
-		}
-		if c.loading[e.key] == e {
-			delete(c.loading, e.key)
-		}
-	}
 }
 
 // note tells the request's log that its response depends on e.

@@ -3,11 +3,15 @@ package cache_test
 import (
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
+	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -23,8 +27,10 @@ type row struct {
 	afterRead    atomic.Pointer[func()] // runs once
 }
 
-func (r *row) on(server *apitest.Server) *cache.Records[int64] {
-	return cache.NewRecords(server.Cache, "rows", func(_ context.Context, ids []int64) (map[int64]int64, error) {
+func (r *row) on(server *apitest.Server) *cache.Records[int64] { return r.in(server.Cache) }
+
+func (r *row) in(c *cache.Cache) *cache.Records[int64] {
+	return cache.NewRecords(c, "rows", func(_ context.Context, ids []int64) (map[int64]int64, error) {
 		r.loads.Add(1)
 		found := map[int64]int64{}
 		for _, id := range ids {
@@ -71,9 +77,9 @@ func TestCache_ManyReadersOnManyServersShareOneLoad(t *testing.T) {
 		id++
 		source.loads.Store(0)
 		var asking, done sync.WaitGroup
-		asking.Add(40)
+		asking.Add(1000)
 		source.afterRead.Store(new(asking.Wait))
-		for i := range 40 {
+		for i := range 1000 {
 			done.Go(func() {
 				asking.Done()
 				assert.EqualValues(t, 7, read(t, tables[i%2], id))
@@ -138,16 +144,67 @@ func TestCache_ExpectedRecordsComeInOneLoad(t *testing.T) {
 
 func TestCache_FailedLoadIsNotKept(t *testing.T) {
 	t.Parallel()
-	answers := cache.NewQueries[int](apitest.New(t).Cache, "answers")
+	shop := apitest.New(t)
+	answers, owner := cache.NewQueries[int](shop.Cache, "answers"), int64(0)
 	for failure, load := range map[string]func(context.Context) (int, error){
 		"away":   func(context.Context) (int, error) { return 0, errors.New("away") },
 		"broken": func(context.Context) (int, error) { panic("broken") },
 	} {
-		_, err := answers.Get(t.Context(), 1, failure, load)
-		require.ErrorContains(t, err, failure)
+		soon(t, func() bool {
+			owner++
+			_, err := answers.Get(t.Context(), owner, failure, load)
+			return assert.ErrorContains(t, err, failure) && len(standingClaims(t, shop, owner)) == 0
+		})
 
-		answer, err := answers.Get(t.Context(), 1, failure, func(context.Context) (int, error) { return 42, nil })
+		answer, err := answers.Get(t.Context(), owner, failure, func(context.Context) (int, error) { return 42, nil })
 		require.NoError(t, err)
 		assert.Equal(t, 42, answer)
 	}
+}
+
+func dialRedis(t *testing.T, url string) *redis.Client {
+	t.Helper()
+	options, err := redis.ParseURL(url)
+	require.NoError(t, err)
+	client := redis.NewClient(options)
+	t.Cleanup(func() { _ = client.Close() })
+	return client
+}
+
+// standingClaims lists an owner's answers that Redis says some server is loading.
+func standingClaims(t *testing.T, shop *apitest.Shop, owner int64) []string {
+	t.Helper()
+	if shop.Options.RedisURL == "" {
+		return nil
+	}
+	fields := dialRedis(t, shop.Options.RedisURL).HVals(t.Context(), fmt.Sprint("pethome:", shop.DB.Home.Name, ":cache:answers:", owner)).Val()
+	return db.Filter(fields, func(field string) bool { return strings.Contains(field, "!") })
+}
+
+func TestCache_ReadersOfOneTableShareLoadsWhileItIsBusy(t *testing.T) {
+	inBubble(t, func(t *testing.T, c *cache.Cache) {
+		var loads atomic.Int64
+		held := make(chan struct{})
+		records := cache.NewRecords(c, "rows", func(_ context.Context, ids []int64) (map[int64]int64, error) {
+			loads.Add(1)
+			if ids[0] <= 2 {
+				<-held
+			}
+			return db.Index(ids, func(id int64) int64 { return id }), nil
+		})
+		var quick sync.WaitGroup
+		for id := int64(1); id <= 50; id++ {
+			if check := func() { assert.Equal(t, id, read(t, records, id)) }; id <= 2 {
+				go check()
+			} else {
+				quick.Go(check)
+			}
+			synctest.Wait()
+		}
+
+		quick.Wait() // though the first two loads hang
+		assert.EqualValues(t, 3, loads.Load())
+		close(held)
+		synctest.Wait()
+	})
 }

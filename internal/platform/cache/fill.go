@@ -7,6 +7,7 @@ import (
 
 	"github.com/pet-home/pethome/internal/platform/clock"
 	"github.com/pet-home/pethome/internal/platform/db"
+	"github.com/pet-home/pethome/internal/platform/metrics"
 )
 
 const claimPoll = 5 * time.Millisecond
@@ -20,14 +21,9 @@ func (c *Cache) fill(ctx context.Context, from source, entries []*entry) error {
 			c.lose()
 			break
 		}
-		if len(claim.won) > 0 {
-			encoded, err := load(ctx, from, claim.won)
-			if err != nil {
-				return err
-			}
-			if err := c.shared.store(ctx, claim, encoded); err != nil {
-				c.lose()
-			}
+		metrics.CacheShared.Add(float64(len(entries) - len(claim.won) - len(claim.busy)))
+		if err := c.loadClaimed(ctx, from, claim); err != nil {
+			return err
 		}
 		if entries = claim.busy; len(entries) > 0 && !clock.Sleep(ctx, claimPoll) {
 			return ctx.Err()
@@ -40,9 +36,25 @@ func (c *Cache) fill(ctx context.Context, from source, entries []*entry) error {
 	return err
 }
 
+// loadClaimed gives the claim up even when the load fails or panics, or the next reader would wait it out.
+func (c *Cache) loadClaimed(ctx context.Context, from source, held claim) (err error) {
+	if len(held.won) == 0 {
+		return nil
+	}
+	var encoded [][]byte
+	defer func() {
+		if c.shared.store(context.WithoutCancel(ctx), held, encoded) != nil {
+			c.lose()
+		}
+	}()
+	encoded, err = load(ctx, from, held.won)
+	return err
+}
+
 // load reads the database, and returns each value as JSON, which is empty for a missing record.
 func load(ctx context.Context, from source, entries []*entry) ([][]byte, error) {
 	began := time.Now()
+	metrics.CacheMisses.Add(float64(len(entries)))
 	values, err := from.load(ctx, db.Map(entries, func(e *entry) key { return e.key }))
 	if err != nil {
 		return nil, err

@@ -10,7 +10,7 @@ import (
 
 const recoveryInterval = 100 * time.Millisecond
 
-// news names the groups that changed, and the generation in which Redis has dropped them.
+// news names the groups that changed, and the sender's generation, which is zero if it could not clear Redis.
 type news struct {
 	Generation int64
 	Groups     []group
@@ -22,9 +22,11 @@ type table struct {
 	name  string
 }
 
-// Changed drops what is cached under these ids on every server, once tx commits.
+// Changed drops what is cached under these ids on every server, once tx commits or may have.
 func (t table) Changed(tx *db.Tx, ids ...int64) {
-	db.Gather(tx, t.cache, t.cache.invalidate, t.groups(ids)...)
+	groups := t.groups(ids)
+	db.Gather(tx, t.cache, t.cache.invalidate, groups...)
+	tx.IfInDoubt(func(ctx context.Context) { t.cache.invalidate(ctx, groups) })
 }
 
 // Forget drops what is cached under these ids now, for a change that was committed elsewhere.
@@ -39,48 +41,33 @@ func (c *Cache) invalidate(ctx context.Context, groups []group) {
 	c.announce(news{c.dropShared(ctx, groups), groups})
 }
 
-// dropShared returns the generation that it cleared, or zero.
+// dropShared returns the current generation, or zero if it failed.
 func (c *Cache) dropShared(ctx context.Context, groups []group) int64 {
 	if c.shared == nil {
 		return 0
 	}
-	generation := c.shared.generation.Load()
-	if !c.shared.connected() || c.shared.drop(ctx, generation, groups) != nil {
+	if !c.shared.reachable() || c.shared.drop(ctx, groups) != nil {
 		c.lose()
 		return 0
 	}
-	return generation
+	return c.shared.generation.Load()
 }
 
 func (c *Cache) hear(changes news) {
-	for c.shared != nil {
-		own := c.shared.generation.Load()
-		if changes.Generation < own {
-			c.dropShared(context.Background(), changes.Groups) // the sender cleared other keys than ours
-		}
-		if changes.Generation <= own {
-			break
-		}
-		if c.shared.generation.CompareAndSwap(own, changes.Generation) {
-			c.dropAll()
-		}
+	if changes.Generation == 0 {
+		c.dropShared(context.Background(), changes.Groups)
+	} else if c.shared.adopt(changes.Generation) {
+		c.epoch.Add(1)
 	}
 	for _, g := range changes.Groups {
 		c.counter(g).Add(1)
 	}
 }
 
-func (c *Cache) dropAll() {
-	for i := range c.versions {
-		c.versions[i].Add(1)
-	}
-}
-
 // lose stops trusting both tiers, because an invalidation may have gone astray.
 func (c *Cache) lose() {
-	if c.shared.losses.Add(1) == 1 {
-		c.dropAll()
-	}
+	c.shared.losses.Add(1)
+	c.epoch.Add(1)
 }
 
 func (c *Cache) bypassed() bool { return c.shared != nil && c.shared.losses.Load() > 0 }

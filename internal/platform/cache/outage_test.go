@@ -1,24 +1,29 @@
 package cache_test
 
 import (
+	"crypto/rand"
+	"log/slog"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 
 	"github.com/pet-home/pethome/internal/apitest"
+	"github.com/pet-home/pethome/internal/platform/bus"
+	"github.com/pet-home/pethome/internal/platform/cache"
 )
 
 // severable is a shop, and a second server that can be cut off from Redis.
 type severable struct {
 	*apitest.Shop
 	far   *apitest.Server
-	proxy *apitest.RedisProxy
+	proxy *apitest.Proxy
 }
 
 func newSeverable(t *testing.T) severable {
 	t.Helper()
 	proxy, shop := apitest.NewRedisProxy(t), apitest.New(t)
-	return severable{shop, shop.StartServer(proxy.Route), proxy}
+	return severable{shop, shop.StartServer(proxy.AsRedis), proxy}
 }
 
 func (s severable) cut(t *testing.T) {
@@ -54,6 +59,33 @@ func TestOutage_ServerWithoutRedisServesNothingStaleAndRecovers(t *testing.T) {
 	soon(t, func() bool { return read(t, near, 1) == 9 })
 }
 
+func TestOutage_AChangeClearsAGenerationThatItsWriterHasNotHeardOf(t *testing.T) {
+	t.Parallel()
+	apitest.NeedsServices(t)
+	client, prefix := dialRedis(t, apitest.Settings(t).RedisURL), "pethome:"+rand.Text()+":"
+	var running sync.WaitGroup
+	t.Cleanup(running.Wait)
+	deaf := func() *cache.Cache { // to the other, since each has a bus of its own
+		events := bus.New(client, prefix+rand.Text(), slog.New(slog.DiscardHandler))
+		c := cache.New(client, prefix, events)
+		running.Go(func() { events.Run(t.Context()) })
+		running.Go(func() { c.Run(t.Context()) })
+		return c
+	}
+	var source row
+	writing, reading := deaf(), deaf()
+	writer, reader := source.in(writing), source.in(reading)
+	source.awaitCaching(t, writer)
+	source.awaitCaching(t, reader)
+
+	soon(t, func() bool { // a try fails only while the writer has lost Redis
+		source.value.Add(1)
+		writer.Forget(t.Context(), 1)
+		reading.DropLocal()
+		return read(t, reader, 1) == source.value.Load()
+	})
+}
+
 func TestOutage_ChangesOnTheServerWithoutRedisStillReachTheOthers(t *testing.T) {
 	t.Parallel()
 	shop := newSeverable(t)
@@ -67,7 +99,7 @@ func TestOutage_ChangesOnTheServerWithoutRedisStillReachTheOthers(t *testing.T) 
 		placed := buyer.On(shop.far).Buy(food.Line(1)).OrderID()
 
 		assert.Equal(t, placed, socket.Next().OK().Get("id").String())
-		assert.Equal(t, left, shop.Guest().Stock(food))
+		soon(t, func() bool { return shop.Guest().Stock(food) == left })
 	}
 }
 

@@ -15,15 +15,27 @@ import (
 type Records[V any] struct {
 	table
 	source source
+	screen *screen
 	// Refers, when set, calls Expect for the records that a value refers to.
 	Refers func(context.Context, V)
 }
 
+// AlsoRefers lets a higher package add to Refers.
+func (r *Records[V]) AlsoRefers(more func(context.Context, V)) {
+	earlier := r.Refers
+	r.Refers = func(ctx context.Context, value V) {
+		earlier(ctx, value)
+		more(ctx, value)
+	}
+}
+
 // batch is what one request expects of a table, and what it has fetched.
 type batch struct {
-	mu       sync.Mutex
-	expected []int64
-	fetched  map[int64]*entry
+	mu      sync.Mutex
+	fetched map[int64]*entry
+	// This has a lock of its own, because tables expect each other's records while they fetch theirs.
+	expecting sync.Mutex
+	expected  []int64
 }
 
 // NewRecords makes a table. Its load function leaves out the ids that it does not find.
@@ -36,14 +48,14 @@ func NewRecords[V any](c *Cache, name string, load func(context.Context, []int64
 		}
 		return values, err
 	}
-	return &Records[V]{table: table{c, name}, source: source{loadKeys, decode[V]}}
+	return &Records[V]{table: table{c, name}, source: source{loadKeys, decode[V], newLanes()}}
 }
 
 // Expect says that this request may ask for these ids. It loads nothing.
 func (r *Records[V]) Expect(ctx context.Context, ids ...int64) {
 	b := reads.Scratch[batch](reads.From(ctx), r)
-	b.mu.Lock()
-	defer b.mu.Unlock()
+	b.expecting.Lock()
+	defer b.expecting.Unlock()
 	b.expected = append(b.expected, ids...)
 }
 
@@ -65,15 +77,18 @@ func (r *Records[V]) GetMany(ctx context.Context, ids []int64) ([]V, error) {
 	if err := r.fetch(ctx, b, ids); err != nil {
 		return nil, err
 	}
-	values := make([]V, 0, len(ids))
+	values, missing := make([]V, 0, len(ids)), 0
 	for _, id := range ids {
 		if e := b.fetched[id]; e != nil {
 			r.cache.note(log, e)
 			if e.value != nil {
 				values = append(values, e.value.(V))
+			} else if !e.counted.Swap(true) {
+				missing++
 			}
 		}
 	}
+	r.screen.missed(ctx, missing)
 	return values, nil
 }
 
@@ -82,7 +97,7 @@ func (r *Records[V]) fetch(ctx context.Context, b *batch, ids []int64) error {
 	var wanted map[int64]bool
 	want := func(ids []int64) {
 		for _, id := range ids {
-			if e := b.fetched[id]; id > 0 && !wanted[id] && (e == nil || !e.version.Current()) {
+			if e := b.fetched[id]; id > 0 && !wanted[id] && (e == nil || !e.version.Current()) && !r.screen.rejects(id) {
 				if wanted == nil {
 					wanted = make(map[int64]bool, len(ids))
 				}
@@ -93,8 +108,11 @@ func (r *Records[V]) fetch(ctx context.Context, b *batch, ids []int64) error {
 	if want(ids); keys == nil {
 		return nil
 	}
-	want(b.expected)
+	b.expecting.Lock()
+	expected := b.expected
 	b.expected = nil
+	b.expecting.Unlock()
+	want(expected)
 
 	entries, err := r.cache.fetch(ctx, r.source, keys...)
 	if b.fetched == nil {

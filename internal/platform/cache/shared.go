@@ -4,24 +4,28 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/redis/go-redis/v9"
+
+	"github.com/pet-home/pethome/internal/platform/redisref"
 )
 
 // A server that dies while loading keeps the others waiting no longer than this.
 const claimLifetime = 2 * time.Second
 
-// sharedTier keeps a hash in Redis for each group, with a field for each key. A field holds a
+// sharedTier keeps a hash in Redis for each group, with a field for each key and generation. A field holds a
 // 13-digit deadline and then a value, or the claim of the one server that is loading it.
-// Invalidation deletes the hash, claims included, so a load that it overtook is never stored.
+// Invalidation deletes the hash, so a load that it overtook is never stored, even in a generation that the writer has yet to hear of.
 type sharedTier struct {
-	redis      redis.UniversalClient
+	redis      redisref.Ref
 	prefix     string
 	connected  func() bool
 	generation atomic.Int64
 	losses     atomic.Int64 // since the generation began; the cache is bypassed while there are any
+	nodeAway   atomic.Bool
 }
 
 const luaNow = `
@@ -47,23 +51,23 @@ var storeScript = redis.NewScript(luaNow + `
 if held and string.sub(held, 14) == ARGV[2] then put(ARGV[3], ARGV[4]) end
 return 0`)
 
-func (s *sharedTier) hash(generation int64, g group) []string {
-	return []string{fmt.Sprintf("%s%d:%s:%d", s.prefix, generation, g.Table, g.Owner)}
+func (s *sharedTier) hash(g group) []string {
+	return []string{fmt.Sprintf("%s%s:%d", s.prefix, g.Table, g.Owner)}
 }
 
 type claim struct {
-	generation int64
+	generation string
 	mark       string
 	won, busy  []*entry
 }
 
 // claim fills the entries that Redis has, and sorts the rest by who is to load them.
 func (s *sharedTier) claim(ctx context.Context, entries []*entry, decode func([]byte) (any, error)) (claim, error) {
-	c := claim{generation: s.generation.Load(), mark: "!" + rand.Text()}
+	c := claim{generation: fmt.Sprint(s.generation.Load(), ":"), mark: "!" + rand.Text()}
 	began := time.Now()
-	replies, err := s.redis.Pipelined(ctx, func(pipe redis.Pipeliner) error {
+	replies, err := redisref.Client(s.redis).Pipelined(ctx, func(pipe redis.Pipeliner) error {
 		for _, e := range entries {
-			claimScript.EvalSha(ctx, pipe, s.hash(c.generation, e.key.group), e.key.variant, c.mark,
+			claimScript.EvalSha(ctx, pipe, s.hash(e.key.group), c.generation+e.key.variant, c.mark,
 				claimLifetime.Milliseconds(), reloadAhead.Milliseconds(), maxLifetime.Milliseconds())
 		}
 		return nil
@@ -90,34 +94,63 @@ func (s *sharedTier) claim(ctx context.Context, entries []*entry, decode func([]
 	return c, nil
 }
 
+// store replaces each claim with its value or, without values, with a field that has already lapsed.
 func (s *sharedTier) store(ctx context.Context, c claim, encoded [][]byte) error {
-	_, err := s.redis.Pipelined(ctx, func(pipe redis.Pipeliner) error {
+	_, err := redisref.Client(s.redis).Pipelined(ctx, func(pipe redis.Pipeliner) error {
 		for i, e := range c.won {
-			storeScript.EvalSha(ctx, pipe, s.hash(c.generation, e.key.group), e.key.variant, c.mark,
-				string(encoded[i]), time.Until(e.expires).Milliseconds())
+			content, left := "", time.Duration(0)
+			if encoded != nil {
+				content, left = string(encoded[i]), time.Until(e.expires)
+			}
+			storeScript.EvalSha(ctx, pipe, s.hash(e.key.group), c.generation+e.key.variant, c.mark, content, left.Milliseconds())
 		}
 		return nil
 	})
 	return err
 }
 
-func (s *sharedTier) drop(ctx context.Context, generation int64, groups []group) error {
-	_, err := s.redis.Pipelined(ctx, func(pipe redis.Pipeliner) error {
+func (s *sharedTier) drop(ctx context.Context, groups []group) error {
+	_, err := redisref.Client(s.redis).Pipelined(ctx, func(pipe redis.Pipeliner) error {
 		for _, g := range groups {
-			pipe.Del(ctx, s.hash(generation, g)...)
+			pipe.Del(ctx, s.hash(g)...)
 		}
 		return nil
 	})
 	return err
 }
 
-// nextGeneration names a set of keys that no server has used, by the clock that they all share.
+// reachable spares each write a wait for a node that is known to be away.
+func (s *sharedTier) reachable() bool { return s.connected() && !s.nodeAway.Load() }
+
+// nextGeneration names a set of fields that no server has used, by the clocks that they all share.
+//
+// It needs every node that holds keys, and only it loads the scripts. So a node that has restarted,
+// or a replica that has taken over, fails its first read, and fields that missed a change are left behind.
 func (s *sharedTier) nextGeneration(ctx context.Context) (int64, error) {
-	for _, script := range []*redis.Script{claimScript, storeScript} {
-		if err := script.Load(ctx, s.redis).Err(); err != nil {
-			return 0, err
+	var mu sync.Mutex
+	generation := s.generation.Load() + 1
+	err := redisref.EachNode(ctx, s.redis, func(ctx context.Context, node *redis.Client) error {
+		for _, script := range []*redis.Script{claimScript, storeScript} {
+			if err := script.Load(ctx, node).Err(); err != nil {
+				return err
+			}
+		}
+		now, err := node.Time(ctx).Result()
+		mu.Lock()
+		defer mu.Unlock()
+		generation = max(generation, now.UnixMicro())
+		return err
+	})
+	s.nodeAway.Store(err != nil)
+	return generation, err
+}
+
+// adopt moves to a generation, if it is later than the current one.
+func (s *sharedTier) adopt(generation int64) bool {
+	for own := s.generation.Load(); own < generation; own = s.generation.Load() {
+		if s.generation.CompareAndSwap(own, generation) {
+			return true
 		}
 	}
-	now, err := s.redis.Time(ctx).Result()
-	return max(now.UnixMicro(), s.generation.Load()+1), err
+	return false
 }

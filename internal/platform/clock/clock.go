@@ -3,6 +3,7 @@ package clock
 
 import (
 	"context"
+	"log/slog"
 	"sync"
 	"time"
 	_ "time/tzdata" // stores name their zones on hosts without a zone database
@@ -13,10 +14,35 @@ import (
 // Clock is a source of time, such as time.Now.
 type Clock func() time.Time
 
+type replacement struct{}
+
+// With has work under the context, and its transactions, tell the time by another clock. It is for making sample history.
+func With(ctx context.Context, other Clock) context.Context {
+	return context.WithValue(ctx, replacement{}, other)
+}
+
+// For is the clock that work under the context goes by.
+func (c Clock) For(ctx context.Context) Clock {
+	if other, ok := ctx.Value(replacement{}).(Clock); ok {
+		return other
+	}
+	return c
+}
+
 // Now is the time in UTC, to the millisecond that databases and JavaScript both keep.
 func (c Clock) Now(ctx context.Context) time.Time {
 	reads.From(ctx).Live()
-	return c().UTC().Truncate(time.Millisecond)
+	return c.For(ctx)().UTC().Truncate(time.Millisecond)
+}
+
+// Reached reports whether it is t or later. Unlike Now, it lets the response be kept until then.
+func (c Clock) Reached(ctx context.Context, t time.Time) bool {
+	deadline := reads.Deadline{At: t, Now: c.For(ctx)}
+	if deadline.Passed() {
+		return true
+	}
+	reads.From(ctx).Until(deadline)
+	return false
 }
 
 // Date is a calendar day as YYYY-MM-DD, which sorts as text.
@@ -32,6 +58,15 @@ func ParseDate(text string) (Date, error) {
 	_, err := time.Parse(time.DateOnly, text)
 	return Date(text), err
 }
+
+// Midnight is the day's start in UTC, for counting days. It is not when the day starts anywhere else.
+func (d Date) Midnight() time.Time {
+	t, _ := time.Parse(time.DateOnly, string(d)) // a Date is a real day
+	return t
+}
+
+// Plus is the day this many later.
+func (d Date) Plus(days int) Date { return DateIn(d.Midnight().AddDate(0, 0, days), time.UTC) }
 
 // Spell writes a time for a person to read.
 func Spell(t time.Time, zone *time.Location) string {
@@ -67,5 +102,17 @@ func Sleep(ctx context.Context, duration time.Duration) bool {
 		return false
 	case <-time.After(duration):
 		return true
+	}
+}
+
+// Trouble returns a function for a loop to report each round's error to. It logs the first of a run
+// of failures, so that an outage is one line and not thousands.
+func Trouble(log *slog.Logger, message string) func(context.Context, error) {
+	failing := false
+	return func(ctx context.Context, err error) {
+		if err != nil && !failing && ctx.Err() == nil {
+			log.WarnContext(ctx, message, "error", err)
+		}
+		failing = err != nil
 	}
 }

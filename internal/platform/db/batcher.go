@@ -10,7 +10,7 @@ import (
 	"github.com/pet-home/pethome/internal/platform/apperr"
 )
 
-const maxBatch = 64
+const maxBatch = 256
 
 // Outcome is what became of one item of a batch.
 type Outcome[T any] struct {

@@ -13,21 +13,41 @@ import (
 // MySQL's errors for a table, column or index that is already there, or already gone.
 var alreadyApplied = []uint16{1050, 1060, 1061, 1091}
 
-func (e *engine) migrate(ctx context.Context) error {
-	all, err := migrations.For(e.dialect)
-	if err != nil {
-		return err
-	}
+// upgrade applies every migration that the database lacks.
+func (d *DB) upgrade(ctx context.Context) error {
+	e := d.engine
 	finished, err := e.migrationLog(ctx)
 	if err != nil {
 		return err
 	}
+	if _, restoring := finished[restoreMark]; restoring {
+		return ErrHalfRestored
+	}
 	for version := range finished {
-		if !slices.ContainsFunc(all, func(m migrations.Migration) bool { return m.Version == version }) {
+		if !slices.ContainsFunc(e.migrations, named(version)) {
 			return fmt.Errorf("it was last used by a newer Pet Home (migration %s); run that version or a later one", version)
 		}
 	}
-	for _, migration := range all {
+	if first, last := e.migrations[0], e.migrations[len(e.migrations)-1]; finished[first.Version] && !finished[last.Version] {
+		if err := d.refuseOthers(ctx, errOlderRunning); err != nil {
+			return err
+		}
+	}
+	return e.migrate(ctx, e.migrations, finished)
+}
+
+// An older version would go on writing without what the migrations add.
+var errOlderRunning = errors.New("it needs migrating, but an older Pet Home is using it; stop every server and worker first")
+
+func named(version string) func(migrations.Migration) bool {
+	return func(m migrations.Migration) bool { return m.Version == version }
+}
+
+// Version names the last migration, which the open database has had.
+func (d *DB) Version() string { return d.engine.migrations[len(d.engine.migrations)-1].Version }
+
+func (e *engine) migrate(ctx context.Context, steps []migrations.Migration, finished map[string]bool) error {
+	for _, migration := range steps {
 		if done, started := finished[migration.Version]; !done {
 			if err := e.apply(ctx, migration, started); err != nil {
 				return fmt.Errorf("migration %s: %w", migration.Version, err)

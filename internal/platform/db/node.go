@@ -98,11 +98,14 @@ func (d *DB) freeNode(ctx context.Context) (*ent.Node, error) {
 var ErrNeedsRedis = errors.New("another server or worker is using this database; " +
 	"to run several, give every one of them PETHOME_REDIS_URL, which keeps their caches and subscriptions in step")
 
+// A server or worker holds one of these locks: alone without Redis, and otherwise that of its node.
+const alone = "alone"
+
+func lockOf(node int64) string { return fmt.Sprint("node-", node) }
+
 // Join registers a server or worker for the life of the process. One without Redis must be alone.
 // Each takes its own lock before looking at the others', so two that start together see each other.
 func (d *DB) Join(ctx context.Context, hasRedis bool) error {
-	const alone = "alone"
-	lockOf := func(node int64) string { return fmt.Sprint("node-", node) }
 	d.node.mu.Lock()
 	defer d.node.mu.Unlock()
 
@@ -120,17 +123,33 @@ func (d *DB) Join(ctx context.Context, hasRedis bool) error {
 
 	rivals := []string{alone}
 	if !hasRedis {
-		numbers, err := d.Node.Query().IDs(ctx)
-		if err != nil {
+		if rivals, err = nodeLocks(ctx, d.Node); err != nil {
 			return err
 		}
-		rivals = Map(numbers, lockOf)
 	}
-	for _, rival := range rivals {
-		if held, err := d.engine.locks.held(ctx, rival); err != nil {
+	return d.engine.refuseIfHeld(ctx, rivals, ErrNeedsRedis)
+}
+
+func nodeLocks(ctx context.Context, leases *ent.NodeClient) ([]string, error) {
+	numbers, err := leases.Query().IDs(ctx)
+	return Map(numbers, lockOf), err
+}
+
+// refuseOthers fails while any server or worker is running.
+func (d *DB) refuseOthers(ctx context.Context, refusal error) error {
+	locks, err := nodeLocks(ctx, d.Node)
+	if err != nil {
+		return err
+	}
+	return d.engine.refuseIfHeld(ctx, append(locks, alone), refusal)
+}
+
+func (e *engine) refuseIfHeld(ctx context.Context, locks []string, refusal error) error {
+	for _, name := range locks {
+		if held, err := e.locks.held(ctx, name); err != nil {
 			return err
 		} else if held {
-			return ErrNeedsRedis
+			return refusal
 		}
 	}
 	return nil

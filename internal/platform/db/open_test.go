@@ -78,6 +78,20 @@ func TestOpen_RefusesANewerDatabase(t *testing.T) {
 	assert.ErrorContains(t, err, "newer Pet Home (migration 9999_future)")
 }
 
+func TestOpen_MigratesNothingUnderARunningServer(t *testing.T) {
+	t.Parallel()
+	for _, hasRedis := range []bool{false, true} {
+		options := emptyDatabase(t)
+		older := open(t, options)
+		require.NoError(t, older.Join(t.Context(), hasRedis))
+		execute(t, options, "DELETE FROM migrations WHERE version = '"+older.Version()+"'")
+
+		_, err := db.Open(t.Context(), options)
+
+		assert.ErrorContains(t, err, "an older Pet Home is using it")
+	}
+}
+
 func TestOpen_FinishesAnInterruptedMigration(t *testing.T) {
 	t.Parallel()
 	options := emptyDatabase(t)

@@ -1,6 +1,7 @@
 package db
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -37,6 +38,9 @@ func SetEach[R any](column string, rows []R, value func(R) (id, value int64)) fu
 	}
 }
 
+// PruneChunk is how many old rows one transaction deletes.
+const PruneChunk = 500
+
 // Rows per INSERT, which keeps the widest table within SQLite's limit on parameters.
 const insertChunk = 500
 
@@ -70,6 +74,19 @@ func Map[R, V any](rows []R, convert func(R) V) []V {
 		values[i] = convert(row)
 	}
 	return values
+}
+
+// Filter returns the rows that match, in a new slice.
+func Filter[R any](rows []R, matches func(R) bool) []R {
+	return slices.DeleteFunc(slices.Clone(rows), func(row R) bool { return !matches(row) })
+}
+
+// Find returns the first row that matches, or nil.
+func Find[R any](rows []*R, matches func(*R) bool) *R {
+	if at := slices.IndexFunc(rows, matches); at >= 0 {
+		return rows[at]
+	}
+	return nil
 }
 
 // Index finds rows by a key that is unique among them.
@@ -107,6 +124,15 @@ func IfSet[V comparable, P ~func(*sql.Selector)](value V, predicate func(V) P) P
 	return predicate(value)
 }
 
+// Flag matches a boolean column that leads an index. Ent would write the bare column, which databases
+// take for a range, and then they sort every match instead of reading the index in order.
+func Flag(column string, set bool) func(*sql.Selector) {
+	if set {
+		return sql.FieldEQ(column, 1)
+	}
+	return sql.FieldEQ(column, 0)
+}
+
 // Among matches rows whose column holds a value that otherColumn has in the matching rows of table.
 func Among(column, table, otherColumn string, matches func(*sql.Selector)) func(*sql.Selector) {
 	return func(s *sql.Selector) {
@@ -114,4 +140,14 @@ func Among(column, table, otherColumn string, matches func(*sql.Selector)) func(
 		matches(others.Select(others.C(otherColumn)))
 		s.Where(sql.In(s.C(column), others))
 	}
+}
+
+// Scan runs a query that ent cannot build, into a slice of values or of structs whose fields are named as its columns.
+func Scan(ctx context.Context, client *ent.Client, into any, query string, args ...any) error {
+	rows, err := client.QueryContext(ctx, query, args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	return cmp.Or(sql.ScanSlice(rows, into), rows.Err())
 }

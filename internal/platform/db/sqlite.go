@@ -18,12 +18,19 @@ import (
 const sqliteSettings = "_pragma=busy_timeout(10000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)" +
 	"&_time_integer_format=unix_micro&_inttotime=1"
 
+// The one writer sets the pace. It keeps 32 MB of pages, checkpoints every 16 MB, and has the journal of each bulk
+// insert in memory instead of a temporary file.
+const writerSettings = "_txlock=immediate&_pragma=cache_size(-32000)&_pragma=wal_autocheckpoint(4000)&_pragma=temp_store(MEMORY)"
+
+// SQLiteFile is where the records are when there is no MySQL.
+func SQLiteFile(dataDir string) string { return filepath.Join(dataDir, "pethome.db") }
+
 func openSQLite(dataDir string) (*engine, error) {
 	locks := fileLocks(filepath.Join(dataDir, "locks"))
 	if err := os.MkdirAll(string(locks), 0o700); err != nil {
 		return nil, err
 	}
-	file := url.URL{Path: filepath.ToSlash(filepath.Join(dataDir, "pethome.db"))}
+	file := url.URL{Path: filepath.ToSlash(SQLiteFile(dataDir))}
 	pool := func(size int, setting string) (*sql.DB, error) {
 		pool, err := sql.Open("sqlite", "file:"+file.EscapedPath()+"?"+sqliteSettings+"&"+setting)
 		if err == nil {
@@ -33,7 +40,7 @@ func openSQLite(dataDir string) (*engine, error) {
 		return pool, err
 	}
 	reader, readerErr := pool(8, "_pragma=query_only(1)")
-	writer, writerErr := pool(1, "_txlock=immediate")
+	writer, writerErr := pool(1, writerSettings)
 	return &engine{dialect: dialect.SQLite, reader: reader, writer: writer, locks: locks}, errors.Join(readerErr, writerErr)
 }
 

@@ -2,6 +2,7 @@
 package idempotency
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -49,7 +50,7 @@ func (k *Key) Once(ctx context.Context, tx *db.Tx, effect func() (int64, error))
 	if k == nil {
 		return effect()
 	}
-	if err := LockCallers(ctx, tx, k.userID); err != nil {
+	if err := LockCaller(ctx, tx, k.userID); err != nil {
 		return 0, err
 	}
 	book, err := Open(ctx, tx, k)
@@ -67,10 +68,60 @@ func (k *Key) Once(ctx context.Context, tx *db.Tx, effect func() (int64, error))
 	return result, book.Save(ctx)
 }
 
-// LockCallers makes these people's other keyed mutations wait for tx.
-func LockCallers(ctx context.Context, tx *db.Tx, userIDs ...int64) (err error) {
-	if len(userIDs) > 0 {
-		_, err = tx.User.Query().Where(user.IDIn(userIDs...), db.ForUpdate).IDs(ctx)
+// Result is what a key's mutation made, and when.
+type Result struct {
+	ID int64
+	At time.Time
+}
+
+// First reads the key's first result, which is zero when the key is new. It takes no lock, so it lets a
+// repeat past a check whose answer has changed since, and is no substitute for Once.
+func (k *Key) First(ctx context.Context, d *db.DB, now time.Time) (Result, error) {
+	if k == nil {
+		return Result{}, nil
+	}
+	row, err := db.OrNil(d.IdempotencyKey.Query().Where(idempotencykey.Scope(k.scope[:]), idempotencykey.CreatedAtGTE(now.Add(-lifetime))).Only(ctx))
+	if row == nil {
+		return Result{}, err
+	}
+	id, err := k.resultIn(row)
+	return Result{id, row.CreatedAt}, err
+}
+
+// Repeated answers a repeat whose subject has been deleted since, and gives anyone else the refusal.
+// The read function returns the first result, and whether the caller may still see it.
+func Repeated[T any](ctx context.Context, k *Key, d *db.DB, now time.Time, refusal error, read func(id int64) (*T, bool, error)) (*T, error) {
+	first, err := k.First(ctx, d, now)
+	if err != nil || first.ID == 0 {
+		return nil, cmp.Or(err, refusal)
+	}
+	result, allowed, err := read(first.ID)
+	if err != nil || !allowed {
+		return nil, cmp.Or(err, refusal)
+	}
+	return result, nil
+}
+
+// LockCallers makes these people's other keyed mutations wait for tx. It returns those who closed their
+// account while their request was on its way.
+func LockCallers(ctx context.Context, tx *db.Tx, userIDs ...int64) (closed []int64, err error) {
+	if len(userIDs) == 0 {
+		return nil, nil
+	}
+	people, err := tx.User.Query().Where(user.IDIn(userIDs...), db.ForUpdate).Select(user.FieldClosed).All(ctx)
+	for _, person := range people {
+		if person.Closed {
+			closed = append(closed, person.ID)
+		}
+	}
+	return closed, err
+}
+
+// LockCaller is LockCallers for one person, and refuses them if they have closed their account.
+func LockCaller(ctx context.Context, tx *db.Tx, userID int64) error {
+	closed, err := LockCallers(ctx, tx, userID)
+	if len(closed) > 0 {
+		return authz.ErrSignedOut
 	}
 	return err
 }
@@ -101,7 +152,7 @@ func Open(ctx context.Context, tx *db.Tx, keys ...*Key) (*Book, error) {
 	for _, row := range rows {
 		if tx.Now().Sub(row.CreatedAt) <= lifetime {
 			book.known[digest(row.Scope)] = row
-		} else if err := tx.IdempotencyKey.DeleteOne(row).Exec(ctx); err != nil {
+		} else if _, err := tx.IdempotencyKey.Delete().Where(idempotencykey.ID(row.ID)).Exec(ctx); err != nil {
 			return nil, err
 		}
 	}
@@ -113,7 +164,10 @@ func (b *Book) Recall(k *Key) (int64, error) {
 	if k == nil || b.known[k.scope] == nil {
 		return 0, nil
 	}
-	first := b.known[k.scope]
+	return k.resultIn(b.known[k.scope])
+}
+
+func (k *Key) resultIn(first *ent.IdempotencyKey) (int64, error) {
 	if digest(first.Input) != k.input {
 		return 0, apperr.New(apperr.KeyReused, "This key was already used with other input.", "该幂等键已用于不同的输入。").At(field)
 	}
@@ -141,4 +195,22 @@ func (k *Key) Do(ctx context.Context, d *db.DB, effect func(context.Context, *db
 	return db.Get(ctx, d, func(ctx context.Context, tx *db.Tx) (int64, error) {
 		return k.Once(ctx, tx, func() (int64, error) { return effect(ctx, tx) })
 	})
+}
+
+// Prune deletes the keys that have outlived their week. Ids follow time, so those are at the start of the table.
+func Prune(ctx context.Context, d *db.DB, now time.Time) error {
+	for {
+		oldest, err := d.IdempotencyKey.Query().Order(idempotencykey.ByID()).Limit(db.PruneChunk).Select(idempotencykey.FieldCreatedAt).All(ctx)
+		old := db.Filter(oldest, func(row *ent.IdempotencyKey) bool { return now.Sub(row.CreatedAt) > lifetime })
+		if err != nil || len(old) == 0 {
+			return err
+		}
+		err = d.Tx(ctx, func(ctx context.Context, tx *db.Tx) error {
+			_, err := tx.IdempotencyKey.Delete().Where(idempotencykey.IDIn(db.Map(old, func(row *ent.IdempotencyKey) int64 { return row.ID })...)).Exec(ctx)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
 }

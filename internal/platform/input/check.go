@@ -7,7 +7,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/pet-home/pethome/ent/schema/stored"
 	"github.com/pet-home/pethome/internal/platform/apperr"
+	"github.com/pet-home/pethome/internal/platform/clock"
 	"github.com/pet-home/pethome/internal/platform/money"
 )
 
@@ -69,7 +71,7 @@ var phoneNumber = regexp.MustCompile(`^(\+?[\d(][\d ()-]{3,28}\d)?$`)
 // Phone wants a number that a person could dial, or nothing.
 func (c *Check) Phone(field string, value *string) {
 	if value != nil {
-		*value = Fold(*value)
+		tidy(value, Fold(*value))
 		c.That(phoneNumber.MatchString(*value), field, "Write a phone number, such as 021-5555 0100.", "请填写电话号码，例如 021-5555 0100。")
 	}
 }
@@ -78,6 +80,33 @@ func (c *Check) Phone(field string, value *string) {
 func (c *Check) Price(field string, value *money.Fen) {
 	c.That(value == nil || *value > 0 && *value <= money.MaxAmount, field,
 		"Must be from 0.01 to %s.", "须在 0.01 至 %s 之间。", money.MaxAmount)
+}
+
+// Fee wants an amount that may be zero.
+func (c *Check) Fee(field string, value *money.Fen) {
+	c.That(value == nil || *value >= 0 && *value <= money.MaxAmount, field,
+		"Must be from 0.00 to %s.", "须在 0.00 至 %s 之间。", money.MaxAmount)
+}
+
+// Contact wants a name and a number to call.
+func (c *Check) Contact(contact *stored.Contact) {
+	c.Name("name", &contact.Name, MaxName)
+	c.Phone("phone", &contact.Phone)
+	c.filled("phone", &contact.Phone)
+}
+
+// Within checks the fields of a nested input, if it was given.
+func Within[T any](c *Check, field string, value *T, check func(*Check, *T)) {
+	if value != nil {
+		var inner Check
+		check(&inner, value)
+		c.Add(apperr.At(inner.err, field))
+	}
+}
+
+// Days wants a range that runs forwards.
+func (c *Check) Days(from, to *clock.Date) {
+	c.That(from == nil || to == nil || *from <= *to, "to", "This is before the first day.", "结束日期不能早于开始日期。")
 }
 
 // Between wants a number within the bounds.
@@ -106,13 +135,20 @@ func (c *Check) text(field string, value *string, most int, allowed string) {
 	if value == nil {
 		return
 	}
-	*value = strings.TrimSpace(*value)
+	tidy(value, strings.TrimSpace(*value))
 	c.That(utf8.RuneCountInString(*value) <= most, field, "Use at most %d characters.", "最多 %d 个字符。", most)
 	control := func(r rune) bool {
 		return (unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp) || r == rightToLeftOverride) && !strings.ContainsRune(allowed, r)
 	}
 	c.That(utf8.ValidString(*value) && !strings.ContainsFunc(*value, control), field,
 		"Remove line breaks and control characters.", "请去掉换行符和控制字符。")
+}
+
+// tidy leaves text that is already tidy unwritten, so that callers may share it.
+func tidy(value *string, tidied string) {
+	if *value != tidied {
+		*value = tidied
+	}
 }
 
 func (c *Check) filled(field string, value *string) {

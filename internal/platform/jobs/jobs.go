@@ -3,6 +3,7 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -14,6 +15,7 @@ import (
 	"github.com/pet-home/pethome/ent/predicate"
 	"github.com/pet-home/pethome/internal/platform/clock"
 	"github.com/pet-home/pethome/internal/platform/db"
+	"github.com/pet-home/pethome/internal/platform/logs"
 )
 
 // Handler does a job. It may be called again for one that it has done, even at the same moment.
@@ -26,6 +28,7 @@ type Queue struct {
 	log      *slog.Logger
 	handlers map[string]Handler
 	outside  []string
+	chores   []chore
 	calling  chan struct{} // bounds the outside calls of this process
 
 	// OnScheduled, when set, hears of jobs after they are committed. It must not block.
@@ -65,16 +68,23 @@ func (q *Queue) IsOutside(row *ent.Job) bool { return slices.Contains(q.outside,
 // ErrOutage marks a failure that is not the job's fault. It is retried for as long as it takes.
 var ErrOutage = errors.New("outage")
 
+// Again is what a handler returns to be run once more at that time, as when it polls. It is no failure.
+type Again time.Time
+
+func (a Again) Error() string { return "again at " + time.Time(a).String() }
+
 // Due says what to work on, and when.
 type Due struct {
 	SubjectID int64
 	At        time.Time
+	// RequestID is the context's unless given, as it must be in a batch.
+	RequestID string
 }
 
 // Add schedules jobs, which exist only if tx commits.
 func (k Kind) Add(ctx context.Context, tx *db.Tx, due ...Due) error {
 	rows, err := db.Insert(ctx, tx.Job.CreateBulk, db.Map(due, func(d Due) *ent.JobCreate {
-		return tx.Job.Create().SetID(tx.NewID()).SetKind(k.name).SetSubjectID(d.SubjectID).SetRunAt(d.At)
+		return tx.Job.Create().SetID(tx.NewID()).SetKind(k.name).SetSubjectID(d.SubjectID).SetRunAt(d.At).SetRequestID(cmp.Or(d.RequestID, logs.RequestID(ctx)))
 	}))
 	k.queue.scheduled(tx, rows...)
 	return err

@@ -17,7 +17,7 @@ func (q *Queue) Parked(ctx context.Context, r page.Request) (*page.Page[*ent.Job
 	if err := authz.Require(ctx, authz.PlatformOperate, authz.Platform); err != nil {
 		return nil, err
 	}
-	return page.Rows(ctx, r, q.db.Job.Query().Where(job.Parked(true)), page.Oldest(func(j *ent.Job) int64 { return j.ID }))
+	return page.Rows(ctx, r, q.db.Job.Query().Where(db.Flag(job.FieldParked, true)), page.Oldest(func(j *ent.Job) int64 { return j.ID }))
 }
 
 // Retry gives a parked job a fresh set of attempts, starting now.
@@ -26,7 +26,7 @@ func (q *Queue) Retry(ctx context.Context, id int64) error {
 		return err
 	}
 	return q.db.Tx(ctx, func(ctx context.Context, tx *db.Tx) error {
-		row, err := tx.Job.UpdateOneID(id).Where(job.Parked(true)).SetParked(false).SetFailures(0).SetRunAt(tx.Now()).Save(ctx)
+		row, err := tx.Job.UpdateOneID(id).Where(db.Flag(job.FieldParked, true)).SetParked(false).SetFailures(0).SetRunAt(tx.Now()).Save(ctx)
 		if ent.IsNotFound(err) {
 			return apperr.Missing("parked job", "暂停的任务").At("id")
 		} else if err != nil {

@@ -14,6 +14,8 @@ import (
 	"github.com/pet-home/pethome/ent/job"
 	"github.com/pet-home/pethome/ent/predicate"
 	"github.com/pet-home/pethome/internal/platform/db"
+	"github.com/pet-home/pethome/internal/platform/logs"
+	"github.com/pet-home/pethome/internal/platform/metrics"
 )
 
 const (
@@ -31,7 +33,7 @@ const (
 
 // Overdue returns a batch of the jobs that have been due for at least the given time, oldest first.
 func (q *Queue) Overdue(ctx context.Context, by time.Duration, only ...predicate.Job) ([]*ent.Job, error) {
-	return q.db.Job.Query().Where(job.Parked(false), job.RunAtLTE(q.clock.Now(ctx).Add(-by))).Where(only...).
+	return q.db.Job.Query().Where(db.Flag(job.FieldParked, false), job.RunAtLTE(q.clock.Now(ctx).Add(-by))).Where(only...).
 		Order(job.ByRunAt()).Limit(batchSize).All(ctx)
 }
 
@@ -94,14 +96,25 @@ func (q *Queue) run(ctx context.Context, row *ent.Job) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	ctx = logs.WithRequestID(ctx, row.RequestID)
 	failure := q.handle(context.WithoutCancel(ctx), row)
+	metrics.Jobs.WithLabelValues(row.Kind, outcome(failure)).Inc()
 	return q.db.Tx(ctx, func(ctx context.Context, tx *db.Tx) error {
-		if failure != nil {
+		if again, ok := errors.AsType[Again](failure); ok {
+			return q.repeat(ctx, tx, row, time.Time(again))
+		} else if failure != nil {
 			return q.postpone(ctx, tx, row, failure)
 		}
 		_, err := tx.Job.Delete().Where(job.ID(row.ID)).Exec(ctx)
 		return err
 	})
+}
+
+func outcome(failure error) string {
+	if _, polling := errors.AsType[Again](failure); failure == nil || polling {
+		return "done"
+	}
+	return "failed"
 }
 
 func (q *Queue) handle(ctx context.Context, row *ent.Job) (err error) {
@@ -114,7 +127,19 @@ func (q *Queue) handle(ctx context.Context, row *ent.Job) (err error) {
 	if !ok {
 		return fmt.Errorf("this version has no handler for %s", row.Kind)
 	}
+	if q.IsOutside(row) {
+		if err := q.db.Released(ctx); err != nil {
+			return fmt.Errorf("%w: %w", ErrOutage, err)
+		}
+	}
 	return handle(ctx, row.SubjectID)
+}
+
+func (q *Queue) repeat(ctx context.Context, tx *db.Tx, row *ent.Job, at time.Time) error {
+	later := *row
+	later.RunAt, later.Failures = at, 0
+	q.scheduled(tx, &later)
+	return tx.Job.Update().Where(job.ID(row.ID)).SetRunAt(at).SetFailures(0).Exec(ctx)
 }
 
 func (q *Queue) postpone(ctx context.Context, tx *db.Tx, row *ent.Job, failure error) error {

@@ -3,6 +3,7 @@ package money
 
 import (
 	"errors"
+	"math/bits"
 	"regexp"
 	"strconv"
 )
@@ -45,3 +46,23 @@ func (f Fen) String() string {
 
 // Times is the cost of quantity units at this price.
 func (f Fen) Times(quantity int) Fen { return f * Fen(quantity) }
+
+// Spread splits an amount in proportion to the limits, which add up to at least that much.
+// The shares add up to it exactly, and none is above its limit.
+func Spread(amount Fen, limits []Fen) []Fen {
+	shares, rest := make([]Fen, len(limits)), Sum(limits)
+	for i := 0; amount > 0; i++ {
+		high, low := bits.Mul64(uint64(amount), uint64(limits[i]))
+		share, _ := bits.Div64(high, low, uint64(rest))
+		shares[i], amount, rest = Fen(share), amount-Fen(share), rest-limits[i]
+	}
+	return shares
+}
+
+// Sum adds amounts up.
+func Sum(amounts []Fen) (total Fen) {
+	for _, amount := range amounts {
+		total += amount
+	}
+	return total
+}

@@ -1,8 +1,10 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"slices"
 
 	"entgo.io/ent/dialect/sql"
 
@@ -68,6 +70,36 @@ func Records[Q Query[Q, P, R], P ~func(*sql.Selector), R, T any](ctx context.Con
 	})
 	p.Nodes, err = list.Records.GetMany(ctx, ids[:min(len(ids), w.Size)])
 	return p, err
+}
+
+// Slice pages a list that is all at hand, newest first.
+func Slice[T any](r Request, all []T, id func(T) int64) (*Page[T], error) {
+	sort := Newest(id)
+	w, err := sort.window(r)
+	if err != nil {
+		return nil, err
+	}
+	from := min(w.Offset, len(all))
+	if w.Resumes {
+		var found bool
+		if from, found = slices.BinarySearchFunc(all, w.AfterRow, func(node T, after int64) int { return cmp.Compare(after, id(node)) }); found {
+			from++
+		}
+	}
+	rest := all[from:]
+	p := newPage(w, sort, len(rest), func(context.Context) (int, error) { return len(all), nil })
+	p.Nodes = slices.Clip(rest[:min(len(rest), w.Size)])
+	return p, nil
+}
+
+// Known is Slice for a list of ids, whose nodes are in the cache.
+func Known[T any](ctx context.Context, r Request, ids []int64, records *cache.Records[T], id func(T) int64) (*Page[T], error) {
+	p, err := Slice(r, ids, func(id int64) int64 { return id })
+	if err != nil {
+		return nil, err
+	}
+	nodes, err := records.GetMany(ctx, p.Nodes)
+	return Of(nodes, p.hasPrevious, p.hasNext, Newest(id).cursor, p.total), err
 }
 
 func (l List[T]) ask(ctx context.Context, part any, load func(context.Context) ([]int64, error)) ([]int64, error) {

@@ -3,6 +3,7 @@ package page
 
 import (
 	"context"
+	"slices"
 
 	"github.com/pet-home/pethome/internal/platform/db"
 )
@@ -48,4 +49,9 @@ func (p *Page[T]) TotalCount(ctx context.Context) (int, error) { return p.total(
 // Of is a page of a list that has its own kind of cursor.
 func Of[T any](nodes []T, hasPrevious, hasNext bool, cursor func(T) string, total func(context.Context) (int, error)) *Page[T] {
 	return &Page[T]{Nodes: nodes, cursor: cursor, total: total, hasNext: hasNext, hasPrevious: hasPrevious}
+}
+
+// Convert is the same page with other nodes, one for each of its own.
+func Convert[T, U any](p *Page[T], nodes []*U) *Page[*U] {
+	return Of(nodes, p.hasPrevious, p.hasNext, func(node *U) string { return p.cursor(p.Nodes[slices.Index(nodes, node)]) }, p.total)
 }

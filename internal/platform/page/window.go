@@ -3,6 +3,7 @@ package page
 import (
 	"encoding/base64"
 	"fmt"
+	"time"
 
 	"entgo.io/ent/dialect/sql"
 
@@ -23,12 +24,14 @@ type Request struct {
 	Page  *int
 }
 
-// Sort is a stable order: by one integer column, and then by id in the same direction.
+// Sort is a stable order: by one column, and then by id in the same direction.
 type Sort[T any] struct {
 	Column     string
 	Descending bool
 	// Position returns a node's value in Column, and its id.
 	Position func(T) (value, id int64)
+	// Timed says that the column holds times, whose value is their Unix microseconds.
+	Timed bool
 }
 
 // Oldest sorts by ascending id.
@@ -54,7 +57,7 @@ func (s Sort[T]) cursor(node T) string {
 // window is a checked request.
 type window struct {
 	Column               string
-	Descending           bool
+	Descending, Timed    bool
 	Size, Offset         int
 	Resumes              bool
 	AfterValue, AfterRow int64
@@ -65,7 +68,7 @@ func (s Sort[T]) window(r Request) (window, error) {
 	check.Between("first", r.First, 0, MaxSize)
 	check.Between("page", r.Page, 1, maxNumber)
 	check.That(r.After == nil || r.Page == nil, "page", "Give either after or page.", "after 与 page 只能选一个。")
-	w := window{Column: s.Column, Descending: s.Descending, Size: input.Or(r.First, DefaultSize), Resumes: r.After != nil}
+	w := window{Column: s.Column, Descending: s.Descending, Timed: s.Timed, Size: input.Or(r.First, DefaultSize), Resumes: r.After != nil}
 	w.Offset = (input.Or(r.Page, 1) - 1) * w.Size
 	if w.Resumes {
 		decoded, err := base64.RawURLEncoding.DecodeString(*r.After)
@@ -85,7 +88,11 @@ func (w window) apply(s *sql.Selector) {
 	}
 	column, id := s.C(w.Column), s.C("id")
 	if w.Resumes {
-		s.Where(sql.And(atOrBeyond(column, w.AfterValue), sql.Or(beyond(column, w.AfterValue), beyond(id, w.AfterRow))))
+		var value any = w.AfterValue
+		if w.Timed {
+			value = time.UnixMicro(w.AfterValue).UTC()
+		}
+		s.Where(sql.And(atOrBeyond(column, value), sql.Or(beyond(column, value), beyond(id, w.AfterRow))))
 	}
 	if column != id {
 		s.OrderBy(direction(column))

@@ -11,12 +11,15 @@ import (
 
 // Version is the state of one cache key when it was read.
 type Version struct {
-	Counter *atomic.Uint32
-	Seen    uint32
+	key, all *atomic.Uint32
+	seen     uint32
 }
 
+// VersionOf reads the counter of a key, and the one that advances every key in a single step.
+func VersionOf(key, all *atomic.Uint32) Version { return Version{key, all, key.Load() + all.Load()} }
+
 // Current reports that the key has not changed since.
-func (v Version) Current() bool { return v.Counter.Load() == v.Seen }
+func (v Version) Current() bool { return v.key.Load()+v.all.Load() == v.seen }
 
 // Log is the record of one request. A nil Log ignores what it is told.
 type Log struct {
@@ -25,6 +28,7 @@ type Log struct {
 	mu       sync.Mutex
 	versions []Version
 	until    time.Time
+	deadline Deadline
 	scratch  map[any]any
 }
 
@@ -58,6 +62,34 @@ func (l *Log) Key(version Version, until time.Time) {
 	if l.until.IsZero() || until.Before(l.until) {
 		l.until = until
 	}
+}
+
+// Deadline is a moment of business time at which an answer changes. The zero value never comes.
+type Deadline struct {
+	At  time.Time
+	Now func() time.Time
+}
+
+// Passed reports that the moment has come.
+func (d Deadline) Passed() bool { return d.Now != nil && !d.Now().Before(d.At) }
+
+// Until notes that the answer holds only before the deadline.
+func (l *Log) Until(deadline Deadline) {
+	if l == nil {
+		return
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.deadline.Now == nil || deadline.At.Before(l.deadline.At) {
+		l.deadline = deadline
+	}
+}
+
+// Deadline is the earliest that was noted.
+func (l *Log) Deadline() Deadline {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.deadline
 }
 
 // Caller notes that the answer depends on who asks.

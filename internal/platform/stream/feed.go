@@ -34,7 +34,8 @@ type Change struct {
 
 // Source reads the records of a feed from the database.
 type Source[T any] struct {
-	Load         func(ctx context.Context, ids []int64) ([]T, error)
+	Load func(ctx context.Context, ids []int64) ([]T, error)
+	// ChangedSince is nil for records that are followed by their own id.
 	ChangedSince func(ctx context.Context, since time.Time) ([]int64, error)
 	Describe     func(T) Change
 }
@@ -48,6 +49,7 @@ type Feed[T any] struct {
 	readers readers[follower[T]]
 	publish func([]Change)
 	wake    Signal
+	listen  func(ids []int64, gapFrom time.Time)
 
 	mu      sync.Mutex
 	pending []int64
@@ -66,34 +68,67 @@ func NewFeed[T any](events *bus.Bus, name string, now clock.Clock, log *slog.Log
 				f.enqueue([]int64{change.ID}, time.Time{})
 			}
 		}
+		if f.listen != nil {
+			f.listen(db.Map(changes, func(change Change) int64 { return change.ID }), time.Time{})
+		}
 	})
-	events.OnGap(func() {
+	events.OnGap(func(reach time.Duration) {
+		from := now().UTC().Add(-lookBack - reach)
 		if !f.readers.none() {
-			f.enqueue(nil, now().UTC().Add(-lookBack))
+			f.enqueue(nil, from)
+		}
+		if f.listen != nil {
+			f.listen(nil, from)
 		}
 	})
 	return f
 }
 
-// Changed wakes the records' readers on every server, once tx commits.
+// Listen has one function hear of every change: by its id or, after a gap, by the time from which some may
+// have been missed. Call it before the bus runs. The function must not block.
+func (f *Feed[T]) Listen(hear func(ids []int64, gapFrom time.Time)) { f.listen = hear }
+
+// Changed wakes the records' readers on every server, once tx commits or may have.
 func (f *Feed[T]) Changed(tx *db.Tx, changes ...Change) {
-	tx.AfterCommit(func(context.Context) { f.publish(changes) })
+	publish := func(context.Context) { f.publish(changes) }
+	tx.AfterCommit(publish)
+	tx.IfInDoubt(publish)
 }
 
 // Follow delivers the records whose audience holds id, until ctx ends.
 func (f *Feed[T]) Follow(ctx context.Context, id int64) <-chan T {
-	reader := &follower[T]{make(chan T, followerBuffer), func() { Stop(ctx, ErrTooSlow) }}
+	return f.follow(ctx, id, &follower[T]{})
+}
+
+// FollowSome is Follow for only the records that match. The function must not block.
+func (f *Feed[T]) FollowSome(ctx context.Context, id int64, matches func(T) bool) <-chan T {
+	return f.follow(ctx, id, &follower[T]{matches: matches})
+}
+
+// FollowRecord delivers a record whose audience is its own id: as it is now, and then as it changes.
+func (f *Feed[T]) FollowRecord(ctx context.Context, id int64) <-chan T {
+	defer f.enqueue([]int64{id}, time.Time{})
+	return f.follow(ctx, id, &follower[T]{owed: true})
+}
+
+func (f *Feed[T]) follow(ctx context.Context, id int64, reader *follower[T]) <-chan T {
+	reader.events, reader.cutOff = make(chan T, followerBuffer), func() { Stop(ctx, ErrTooSlow) }
 	f.readers.add(ctx, id, reader)
 	return reader.events
 }
 
 type follower[T any] struct {
-	events chan T
-	cutOff func()
+	events  chan T
+	cutOff  func()
+	matches func(T) bool
+	owed    bool // the current state, even if that has not changed
 }
 
 // send never waits.
 func (f *follower[T]) send(event T) {
+	if f.matches != nil && !f.matches(event) {
+		return
+	}
 	select {
 	case f.events <- event:
 	default:
@@ -135,7 +170,9 @@ func (f *Feed[T]) Run(ctx context.Context) {
 }
 
 func (f *Feed[T]) deliver(ctx context.Context, ids []int64, gapFrom time.Time) error {
-	if !gapFrom.IsZero() {
+	if !gapFrom.IsZero() && f.source.ChangedSince == nil {
+		ids = append(f.readers.followed(), ids...)
+	} else if !gapFrom.IsZero() {
 		missed, err := f.source.ChangedSince(ctx, gapFrom)
 		if err != nil {
 			return err
@@ -149,12 +186,15 @@ func (f *Feed[T]) deliver(ctx context.Context, ids []int64, gapFrom time.Time) e
 		}
 		for _, record := range records {
 			change := f.source.Describe(record)
-			if cmp.Or(f.pushed[change.ID], f.pushedBefore[change.ID]) == change.Revision {
-				continue
-			}
+			changed := cmp.Or(f.pushed[change.ID], f.pushedBefore[change.ID]) != change.Revision
 			f.pushed[change.ID] = change.Revision
 			for _, id := range change.Audience {
-				f.readers.each(id, func(reader *follower[T]) { reader.send(record) })
+				f.readers.each(id, func(reader *follower[T]) {
+					if changed || reader.owed {
+						reader.owed = false
+						reader.send(record)
+					}
+				})
 			}
 		}
 	}

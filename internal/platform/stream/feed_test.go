@@ -2,6 +2,7 @@ package stream_test
 
 import (
 	"context"
+	"strconv"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -76,4 +77,25 @@ func TestFeed_LoadsOnlyForReadersAndOutlastsAFault(t *testing.T) {
 
 	expect(t, events, 11, 11)
 	assert.EqualValues(t, 1, r.loaded.Load())
+}
+
+func TestFeed_FollowRecordStartsWithItsStateAndRepeatsNothingToOthers(t *testing.T) {
+	t.Parallel()
+	var version atomic.Int64
+	commit := committer(t)
+	own := func(version int64) stream.Change {
+		return stream.Change{ID: topic, Audience: []int64{topic}, Revision: strconv.FormatInt(version, 10)}
+	}
+	feed := stream.NewFeed(bus.New(nil, "", quiet), "record", time.Now, quiet, stream.Source[int64]{
+		Load:     func(context.Context, []int64) ([]int64, error) { return []int64{version.Load()}, nil },
+		Describe: own,
+	})
+	go feed.Run(t.Context())
+
+	first := feed.FollowRecord(t.Context(), topic)
+	assert.Zero(t, next(t, first))
+	second := feed.FollowRecord(t.Context(), topic)
+	assert.Zero(t, next(t, second))
+	commit(func(tx *db.Tx) { feed.Changed(tx, own(version.Add(1))) })
+	assert.Equal(t, []int64{1, 1}, []int64{next(t, first), next(t, second)})
 }

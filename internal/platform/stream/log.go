@@ -9,7 +9,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/pet-home/pethome/internal/platform"
 	"github.com/pet-home/pethome/internal/platform/bus"
 	"github.com/pet-home/pethome/internal/platform/clock"
 	"github.com/pet-home/pethome/internal/platform/db"
@@ -62,7 +61,7 @@ type topic[T any] struct {
 func NewLog[T any](events *bus.Bus, name string, log *slog.Logger, source LogSource[T]) *Log[T] {
 	l := &Log[T]{source: source, log: log, gap: NewSignal(), topics: map[int64]*topic[T]{}}
 	l.publish = bus.Topic(events, name, l.advance)
-	events.OnGap(l.gap.Raise)
+	events.OnGap(func(time.Duration) { l.gap.Raise() })
 	return l
 }
 
@@ -93,7 +92,7 @@ func (l *Log[T]) Topics() []int64 {
 
 // Run reads every topic's head from the database after each gap, and now and then without one, until ctx ends.
 func (l *Log[T]) Run(ctx context.Context) {
-	trouble := platform.Trouble(l.log, "cannot catch subscriptions up")
+	trouble := clock.Trouble(l.log, "cannot catch subscriptions up")
 	for {
 		select {
 		case <-ctx.Done():
@@ -101,11 +100,17 @@ func (l *Log[T]) Run(ctx context.Context) {
 		case <-l.gap:
 		case <-time.After(recheck):
 		}
-		_, err := l.refresh(ctx, l.Topics())
+		err := l.CatchUp(ctx)
 		if trouble(ctx, err); err != nil && clock.Sleep(ctx, retryDelay) {
 			l.gap.Raise()
 		}
 	}
+}
+
+// CatchUp lets every reader take all that has been committed, whether or not the bus has told of it.
+func (l *Log[T]) CatchUp(ctx context.Context) error {
+	_, err := l.refresh(ctx, l.Topics())
+	return err
 }
 
 func (l *Log[T]) refresh(ctx context.Context, topics []int64) (map[int64]int64, error) {

@@ -4,6 +4,8 @@ package stream
 import (
 	"context"
 	"errors"
+	"maps"
+	"slices"
 	"sync"
 )
 
@@ -51,6 +53,12 @@ func (r *readers[R]) follow(id int64) bool {
 	r.mu.RLock()
 	defer r.mu.RUnlock()
 	return r.following[id] != nil
+}
+
+func (r *readers[R]) followed() []int64 {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	return slices.Collect(maps.Keys(r.following))
 }
 
 func (r *readers[R]) none() bool {
