@@ -23,8 +23,8 @@ type Posting struct {
 	Target posting.Target
 	Amount money.Fen
 
-	WalletID, StoreID, OrderID int64
-	Method, Subject, Note      string
+	WalletID, StoreID, OrderID, PaymentID int64
+	Method, Subject, Note                 string
 	// Zone decides the day on which the posting counts.
 	Zone *time.Location
 }
@@ -47,6 +47,7 @@ type Ledger struct {
 	wallets  map[int64]*ent.Wallet
 	moved    map[int64]*ent.Wallet
 	postings []*ent.PostingCreate
+	unfolded []*ent.UnfoldedCreate
 }
 
 // Open locks the wallets that the postings will name.
@@ -60,11 +61,14 @@ func Open(ctx context.Context, tx *db.Tx, userIDs ...int64) (*Ledger, error) {
 	return l, err
 }
 
-// Post makes all of the postings, or none if a wallet would go below zero.
+// Balance is what a locked wallet holds.
+func (l *Ledger) Balance(userID int64) money.Fen { return l.wallets[userID].Balance }
+
+// Post makes all of the postings, or none if a wallet would go below zero. A sale's come in one call.
 func (l *Ledger) Post(postings ...Posting) error {
 	changes := map[int64]money.Fen{}
 	for _, p := range postings {
-		if p.WalletID != 0 {
+		if p.change() != 0 {
 			changes[p.WalletID] += p.change()
 		}
 	}
@@ -78,10 +82,14 @@ func (l *Ledger) Post(postings ...Posting) error {
 		}
 	}
 	now := l.tx.Now()
-	for _, p := range postings {
-		row := l.tx.Posting.Create().SetID(l.tx.NewID()).SetKind(p.Kind).SetSource(p.Source).SetTarget(p.Target).
-			SetAmount(p.Amount).SetStoreID(p.StoreID).SetOrderID(p.OrderID).SetMethod(p.Method).SetSubject(p.Subject).
-			SetNote(p.Note).SetLocalDate(clock.DateIn(now, p.Zone)).SetCreatedAt(now)
+	for i, p := range postings {
+		id := l.tx.NewID()
+		if p.Kind == posting.KindSale || p.Kind == posting.KindRefund {
+			l.unfolded = append(l.unfolded, l.tx.Unfolded.Create().SetID(id).SetLeads(i == 0 && p.Kind == posting.KindSale))
+		}
+		row := l.tx.Posting.Create().SetID(id).SetKind(p.Kind).SetSource(p.Source).SetTarget(p.Target).
+			SetAmount(p.Amount).SetStoreID(p.StoreID).SetOrderID(p.OrderID).SetPaymentID(p.PaymentID).SetMethod(p.Method).
+			SetSubject(p.Subject).SetNote(p.Note).SetLocalDate(clock.DateIn(now, p.Zone)).SetCreatedAt(now)
 		if w := l.wallets[p.WalletID]; w != nil {
 			w.Balance += p.change()
 			w.Entries++
@@ -93,8 +101,11 @@ func (l *Ledger) Post(postings ...Posting) error {
 	return nil
 }
 
-// Save writes the postings and the new balances.
+// Save writes the postings and the new balances, and marks the postings that reports have yet to fold in.
 func (l *Ledger) Save(ctx context.Context) error {
+	if _, err := db.Insert(ctx, l.tx.Unfolded.CreateBulk, l.unfolded); err != nil {
+		return err
+	}
 	if _, err := db.Insert(ctx, l.tx.Posting.CreateBulk, l.postings); err != nil || len(l.moved) == 0 {
 		return err
 	}
@@ -103,4 +114,20 @@ func (l *Ledger) Save(ctx context.Context) error {
 		db.SetEach(wallet.FieldBalance, moved, func(w *ent.Wallet) (int64, int64) { return w.ID, int64(w.Balance) }),
 		db.SetEach(wallet.FieldEntries, moved, func(w *ent.Wallet) (int64, int64) { return w.ID, w.Entries }),
 	).Exec(ctx)
+}
+
+// Record posts and saves in one step, for postings that name at most one wallet.
+func Record(ctx context.Context, tx *db.Tx, postings ...Posting) error {
+	var walletIDs []int64
+	if len(postings) > 0 && postings[0].WalletID != 0 {
+		walletIDs = append(walletIDs, postings[0].WalletID)
+	}
+	ledger, err := Open(ctx, tx, walletIDs...)
+	if err != nil {
+		return err
+	}
+	if err := ledger.Post(postings...); err != nil {
+		return err
+	}
+	return ledger.Save(ctx)
 }

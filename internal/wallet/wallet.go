@@ -6,11 +6,13 @@ import (
 
 	"github.com/pet-home/pethome/ent"
 	"github.com/pet-home/pethome/ent/posting"
+	"github.com/pet-home/pethome/ent/wallet"
 	"github.com/pet-home/pethome/internal/account"
 	"github.com/pet-home/pethome/internal/platform"
 	"github.com/pet-home/pethome/internal/platform/apperr"
 	"github.com/pet-home/pethome/internal/platform/audit"
 	"github.com/pet-home/pethome/internal/platform/authz"
+	"github.com/pet-home/pethome/internal/platform/cache"
 	"github.com/pet-home/pethome/internal/platform/db"
 	"github.com/pet-home/pethome/internal/platform/idempotency"
 	"github.com/pet-home/pethome/internal/platform/input"
@@ -19,14 +21,24 @@ import (
 )
 
 // Service keeps wallets.
-type Service struct{ *platform.Platform }
+type Service struct {
+	*platform.Platform
+	Balances *cache.Loader[money.Fen]
+}
 
 // New makes the service, which gives each new account an empty wallet.
 func New(p *platform.Platform, accounts *account.Service) *Service {
 	accounts.OnCreate(func(ctx context.Context, tx *db.Tx, userID int64) error {
 		return tx.Wallet.Create().SetID(userID).Exec(ctx)
 	})
-	return &Service{p}
+	return &Service{p, cache.NewLoader(func(ctx context.Context, ids []int64) (map[int64]money.Fen, error) {
+		rows, err := p.DB.Wallet.Query().Where(wallet.IDIn(ids...)).All(ctx)
+		balances := make(map[int64]money.Fen, len(rows))
+		for _, row := range rows {
+			balances[row.ID] = row.Balance
+		}
+		return balances, err
+	})}
 }
 
 // Balance is for the wallet's owner and for admins.
@@ -36,11 +48,7 @@ func (s *Service) Balance(ctx context.Context, userID int64) (money.Fen, error) 
 			return 0, err
 		}
 	}
-	row, err := s.DB.Wallet.Get(ctx, userID)
-	if err != nil {
-		return 0, err
-	}
-	return row.Balance, nil
+	return s.Balances.Get(ctx, userID)
 }
 
 // Statement pages the postings to the caller's wallet, in the reverse of the order they were made in.
@@ -79,18 +87,15 @@ func (s *Service) Adjust(ctx context.Context, userID int64, amount money.Fen, re
 }
 
 func adjust(ctx context.Context, tx *db.Tx, p Posting) error {
-	ledger, err := Open(ctx, tx, p.WalletID)
-	if err != nil {
-		return err
-	}
-	if ledger.wallets[p.WalletID] == nil {
-		return account.ErrNoUser.At("userId")
-	}
-	if err := ledger.Post(p); err != nil {
+	if err := Record(ctx, tx, p); apperr.Is(err, apperr.NotFound) {
+		return apperr.At(err, "userId")
+	} else if err != nil {
 		return apperr.At(err, "amount")
 	}
-	if err := ledger.Save(ctx); err != nil {
-		return err
+	if p.Target == posting.TargetWallet {
+		if err := account.RefuseClosed(ctx, tx, p.WalletID); err != nil {
+			return apperr.At(err, "userId")
+		}
 	}
 	return audit.Record(ctx, tx, "walletAdjust", authz.Platform, p.WalletID, map[string]string{"amount": p.change().String(), "reason": p.Note})
 }

@@ -37,7 +37,9 @@ func TestAdjust_ARefusalNamesItsFieldAndChangesNothing(t *testing.T) {
 	}
 	admin.Adjust(owner, "-10.01", "k").Refused("INSUFFICIENT_BALANCE", "amount")
 	admin.Adjust(owner, "1", "").Refused("INVALID_INPUT", "idempotencyKey")
-	admin.Adjust(&apitest.Client{ID: "1"}, "1", "k").Refused("NOT_FOUND", "userId")
+	for _, nobody := range []string{"1", ""} {
+		admin.Adjust(&apitest.Client{ID: nobody}, "1", "k").Refused("NOT_FOUND", "userId")
+	}
 	admin.Do(`mutation($id: ID!) { walletAdjust(userId: $id, amount: "1", reason: " ", idempotencyKey: "k") {`+apitest.Errors+`} }`,
 		apitest.V{"id": owner.ID}).Refused("INVALID_INPUT", "reason")
 	owner.Adjust(owner, "1", "k").Refused("FORBIDDEN")
