@@ -85,14 +85,20 @@ func (s *Service) Follow(ctx context.Context) (<-chan *ent.Dispute, error) {
 	return s.Feed.Follow(ctx, authz.Platform), nil
 }
 
-// tell reaches the admins' queue, the customer, the store's managers and whoever opened the dispute.
+// tell reaches the admins' queue, the customer, the store's managers and whoever opened the dispute, if they still work there.
 func (s *Service) tell(ctx context.Context, tx *db.Tx, d *ent.Dispute, title apperr.Phrase, body string) error {
 	s.Feed.Changed(tx, describe(d))
-	managers, err := store.Managers(ctx, tx, d.StoreID)
+	concerned, err := store.Managers(ctx, tx, d.StoreID)
 	if err != nil {
 		return err
 	}
-	return s.inboxes.Notify(ctx, tx, inbox.Notice(inbox.KindDispute, d.ID, title, apperr.Verbatim(body)), append(managers, d.CustomerID, d.OpenerID)...)
+	concerned = append(concerned, d.CustomerID)
+	if employed, err := store.Employs(ctx, tx, d.StoreID, d.OpenerID); err != nil {
+		return err
+	} else if employed {
+		concerned = append(concerned, d.OpenerID)
+	}
+	return s.inboxes.Notify(ctx, tx, inbox.Notice(inbox.KindDispute, d.ID, title, apperr.Verbatim(body)), concerned...)
 }
 
 func refuseOpenDisputes(ctx context.Context, tx *db.Tx, storeID int64) error {

@@ -8,16 +8,20 @@ import (
 	"github.com/pet-home/pethome/ent"
 	"github.com/pet-home/pethome/ent/dispute"
 	"github.com/pet-home/pethome/ent/message"
+	"github.com/pet-home/pethome/ent/schema/stored"
+	"github.com/pet-home/pethome/internal/account"
 	"github.com/pet-home/pethome/internal/chat"
+	"github.com/pet-home/pethome/internal/order"
 	"github.com/pet-home/pethome/internal/platform/apperr"
 	"github.com/pet-home/pethome/internal/platform/audit"
 	"github.com/pet-home/pethome/internal/platform/authz"
 	"github.com/pet-home/pethome/internal/platform/db"
 	"github.com/pet-home/pethome/internal/platform/input"
+	"github.com/pet-home/pethome/internal/platform/money"
 	"github.com/pet-home/pethome/internal/store"
 )
 
-var errNoOrder = apperr.Missing("order", "订单").At("orderId")
+var errNoOrder = order.ErrNoOrder.At("orderId")
 
 // Open invites the admins into a conversation with a store, for either side of it.
 func (s *Service) Open(ctx context.Context, conversationID int64, orderID *int64, reason string) error {
@@ -46,6 +50,9 @@ func (s *Service) OpenOnOrder(ctx context.Context, orderID int64, reason string)
 	if o == nil {
 		return nil, cmp.Or[error](err, errNoOrder)
 	}
+	if o.BuyerID == 0 {
+		return nil, apperr.New(apperr.InvalidState, "This order's buyer has no account.", "该订单的顾客没有账号。").At("orderId")
+	}
 	if o.BuyerID != authz.UserID(ctx) {
 		if err := authz.Require(ctx, authz.ChatAnswer, o.StoreID); err != nil {
 			return nil, err
@@ -60,6 +67,12 @@ func (s *Service) open(ctx context.Context, customerID, storeID, orderID int64, 
 		return nil, check.Err()
 	}
 	return db.Get(ctx, s.DB, func(ctx context.Context, tx *db.Tx) (*ent.Dispute, error) {
+		if _, err := account.Lock(ctx, tx, customerID); err != nil {
+			return nil, err
+		}
+		if err := s.onOrder(ctx, tx, orderID, order.EventDisputed, reason, nil); err != nil {
+			return nil, err
+		}
 		// A store that has closed can still be disputed, but one cannot close past this dispute.
 		if err := store.KeepOpen(ctx, tx, storeID); err != nil && !errors.Is(err, store.ErrClosed) {
 			return nil, err
@@ -84,23 +97,31 @@ func (s *Service) open(ctx context.Context, customerID, storeID, orderID int64, 
 	})
 }
 
-// Rule closes a dispute, for an admin who is on neither side of it.
-func (s *Service) Rule(ctx context.Context, id int64, ruling string) (*ent.Dispute, error) {
+// Rule closes a dispute, for an admin who is on neither side of it. It can refund the order.
+func (s *Service) Rule(ctx context.Context, id int64, ruling string, refund *money.Fen) (*ent.Dispute, error) {
 	var check input.Check
 	check.Add(authz.Require(ctx, authz.DisputeRule, authz.Platform))
 	if check.Text("ruling", &ruling, input.MaxDescription); check.Err() != nil {
 		return nil, check.Err()
 	}
 	seen, err := s.Get(ctx, id)
-	if seen == nil {
+	switch {
+	case seen == nil:
 		return nil, cmp.Or[error](err, errNoDispute)
+	case refund != nil && seen.OrderID == 0:
+		return nil, apperr.Invalid("refund", "This dispute names no order.", "该纠纷未关联订单。")
+	case seen.Status != dispute.StatusOpen:
+		refund = nil // so that the refusal below is about the dispute
 	}
 	return db.Get(ctx, s.DB, func(ctx context.Context, tx *db.Tx) (*ent.Dispute, error) {
+		if err := s.onOrder(ctx, tx, seen.OrderID, order.EventRuled, ruling, refund); err != nil {
+			return nil, err
+		}
 		c, err := chat.Lock(ctx, tx, seen.ConversationID)
 		if err != nil {
 			return nil, err
 		}
-		if side, err := chat.SideOf(ctx, c); err != nil || side != message.SideAdmin || seen.OpenerID == authz.UserID(ctx) {
+		if may, err := impartial(ctx, seen, c); !may {
 			return nil, cmp.Or[error](err, authz.ErrForbidden)
 		}
 		d, err := tx.Dispute.UpdateOneID(id).Where(dispute.StatusEQ(dispute.StatusOpen)).
@@ -113,9 +134,44 @@ func (s *Service) Rule(ctx context.Context, id int64, ruling string) (*ent.Dispu
 		if err := s.chats.CountDispute(ctx, tx, c, -1); err != nil {
 			return nil, err
 		}
-		if err := audit.Record(ctx, tx, "disputeRule", d.StoreID, id, ruling); err != nil {
+		if err := audit.Record(ctx, tx, "disputeRule", d.StoreID, id, []any{ruling, refund}); err != nil {
 			return nil, err
 		}
 		return d, s.tell(ctx, tx, d, apperr.Say("A dispute was ruled on", "纠纷已有裁决"), ruling)
 	})
+}
+
+// onOrder puts a step of a dispute in the timeline of its order, if it has one.
+func (s *Service) onOrder(ctx context.Context, tx *db.Tx, orderID int64, step stored.EventKind, text string, refund *money.Fen) error {
+	if orderID == 0 {
+		return nil
+	}
+	err := s.orders.Change(ctx, tx, orderID, func(o *order.Locked) error {
+		if o.Record(ctx, step, text, nil); refund == nil {
+			return nil
+		}
+		return o.RefundByRuling(ctx, *refund, text)
+	})
+	if refusal := apperr.Of(err); refusal != nil {
+		return &apperr.Error{Code: refusal.Code, Phrase: refusal.Phrase, Field: []string{"refund"}}
+	}
+	return err
+}
+
+// impartial reports that the caller is an admin on neither side.
+func impartial(ctx context.Context, d *ent.Dispute, c *ent.Conversation) (bool, error) {
+	side, err := chat.SideOf(ctx, c)
+	return err == nil && side == message.SideAdmin && d.OpenerID != authz.UserID(ctx), err
+}
+
+// CanRule is for showing the caller what to offer.
+func (s *Service) CanRule(ctx context.Context, d *ent.Dispute) (bool, error) {
+	if d.Status != dispute.StatusOpen || !authz.Holds(ctx, authz.DisputeRule, authz.Platform) {
+		return false, nil
+	}
+	c, err := s.chats.Get(ctx, d.ConversationID)
+	if c == nil {
+		return false, err
+	}
+	return impartial(ctx, d, c)
 }

@@ -79,3 +79,17 @@ func TestClose_StoreWaitsForItsDisputesAndCanBeDisputedAfterwards(t *testing.T) 
 	chat.Say("It made my cat ill").OK()
 	chat.As(s.Admin()).Say("Tell us more").OK()
 }
+
+func TestDispute_OffersARulingOnlyToAnImpartialAdmin(t *testing.T) {
+	s := newScene(t)
+	canRule := func(c *apitest.Client, id string) string {
+		return c.Do(`query($id: ID!) { dispute(id: $id) { canRule } }`, V{"id": id}).OK().Get("canRule").Raw
+	}
+	id, _ := opened(s.buyer, s.order)
+	own, _ := opened(s.Admin(), buyAt(s.home, s.Admin()))
+	assert.Equal(t, []string{"true", "false", "false"}, []string{canRule(s.Admin(), id), canRule(s.buyer, id), canRule(s.Admin(), own)})
+
+	rule(s.Admin(), id, "Nothing is owed").OK()
+
+	assert.Equal(t, "false", canRule(s.Admin(), id))
+}

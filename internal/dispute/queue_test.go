@@ -7,7 +7,6 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/pet-home/pethome/internal/apitest"
-	"github.com/pet-home/pethome/internal/app"
 )
 
 func TestQueue_ShowsEachPersonOnlyTheirOwn(t *testing.T) {
@@ -48,7 +47,7 @@ func TestQueue_IsLiveForAdmins(t *testing.T) {
 func TestPages_CostAFixedNumberOfStatements(t *testing.T) {
 	t.Parallel()
 	// Without Redis a restart leaves nothing cached.
-	shop := apitest.New(t, func(o *app.Options) { o.RedisURL = "" })
+	shop := apitest.New(t, apitest.WithoutRedis)
 	const size, most = 16, 14
 	buyer := shop.Buyer("100.00")
 	for range size {

@@ -100,4 +100,9 @@ func TestNotices_ReachThoseConcernedButNotWhoeverActed(t *testing.T) {
 	assert.Equal(t, []string{"Keep it"}, told(s.buyer, "DISPUTE", byBuyer))
 	assert.Empty(t, told(bystander, "DISPUTE", byStaff))
 	assert.Empty(t, told(s.Admin(), "DISPUTE", byStaff))
+
+	byLeaver, _ := opened(s.staff, s.order)
+	s.home.Manager.Change(`staffRemove(storeId: $id, userId: "`+s.staff.ID+`")`, s.home.ID).OK()
+	rule(s.Admin(), byLeaver, "Private").OK()
+	assert.Empty(t, told(s.staff, "DISPUTE", byLeaver))
 }

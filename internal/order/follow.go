@@ -5,7 +5,10 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/pet-home/pethome/ent"
 	"github.com/pet-home/pethome/ent/order"
+	"github.com/pet-home/pethome/ent/refund"
+	"github.com/pet-home/pethome/internal/payment"
 	"github.com/pet-home/pethome/internal/platform/authz"
 	"github.com/pet-home/pethome/internal/platform/db"
 	"github.com/pet-home/pethome/internal/platform/stream"
@@ -37,7 +40,14 @@ func (s *Service) announce(tx *db.Tx, orders ...*Order) {
 }
 
 func describe(o *Order) stream.Change {
-	return stream.Change{ID: o.ID, Audience: []int64{o.BuyerID, o.StoreID}, Revision: fmt.Sprint(o.Status, o.UpdatedAt.UnixMilli())}
+	return stream.Change{ID: o.ID, Audience: []int64{o.BuyerID, o.StoreID}, Revision: o.revision()}
+}
+
+func (o *Order) revision() string {
+	if o.Events == nil && len(o.Payments) < 2 && o.Status == order.StatusPaid {
+		return string(o.Status) // as every checkout is
+	}
+	return fmt.Sprint(o.Status, len(o.Events), db.Map(o.Payments, payment.Revision), db.Map(o.Refunds, func(r *ent.Refund) refund.Status { return r.Status }))
 }
 
 func (s *Service) changedSince(ctx context.Context, since time.Time) ([]int64, error) {

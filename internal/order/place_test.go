@@ -20,7 +20,7 @@ func TestPlace_PricesGoodsAndAPetAndPaysAtOnce(t *testing.T) {
 	}).OrderID()
 
 	assert.JSONEq(t, `{
-		"status": "PAID", "total": "100.00", "note": "After six", "expiresAt": null, "canPay": false, "canCancel": false,
+		"status": "PAID", "total": "100.00", "note": "After six", "expiresAt": null, "canPay": false, "canCancel": true,
 		"lines": [
 			{"kind": "GOODS", "name": "Cat food", "unitPrice": "19.90", "quantity": 3, "total": "59.70"},
 			{"kind": "PET", "name": "汤圆", "unitPrice": "40.30", "quantity": 1, "total": "40.30"}],
@@ -78,10 +78,11 @@ func TestPlace_ARefusalNamesItsFieldAndChangesNothing(t *testing.T) {
 func TestPlace_TheLargestTotalIsExact(t *testing.T) {
 	s := newScene(t)
 	gold := s.store.AddProduct("Gold collar", "999999.99", 100_000_000)
+	s.buyer.Hold(slices.Repeat([]V{gold.Line(1_000_000)}, 100)...).Refused("INVALID_INPUT", "input.lines")
 
-	id := s.buyer.Hold(slices.Repeat([]V{gold.Line(1_000_000)}, 100)...).OrderID()
+	id := s.buyer.Hold(gold.Line(100)).OrderID()
 
-	assert.Equal(t, "99999999000000.00", read(s.buyer, id, "total").Get("total").String())
+	assert.Equal(t, "99999999.00", read(s.buyer, id, "total").Get("total").String())
 	pay(s.buyer, id).Refused("INSUFFICIENT_BALANCE")
 }
 
@@ -117,7 +118,6 @@ func TestPay_TakesTheMoneyOnceAndOnlyFromTheBuyer(t *testing.T) {
 	s.Admin().Adjust(s.buyer, "10.00", "more").OK()
 	assert.Equal(t, "109.90", pay(s.buyer, id).OK().Get("payment.amount").String())
 	pay(s.buyer, id).Refused("INVALID_STATE", "id")
-	cancel(s.buyer, id).Refused("INVALID_STATE", "id")
 	s.Advance(deadline)
 
 	assert.Equal(t, "PAID", status(s.buyer, id))

@@ -69,7 +69,7 @@ func TestRace_AWalletIsNeverOverspent(t *testing.T) {
 	assert.Equal(t, "10.00", s.buyer.Balance())
 }
 
-func TestRace_PayCancelAndExpiryHaveOneWinner(t *testing.T) {
+func TestRace_PayCancelAndExpiryLoseNoStockOrMoney(t *testing.T) {
 	s := newScene(t)
 	toy, paid := s.store.AddProduct("Toy", "1.00", 9), 0
 	for range 9 {
@@ -90,9 +90,13 @@ func TestRace_PayCancelAndExpiryHaveOneWinner(t *testing.T) {
 		})[:4]
 
 		tally := apitest.Tally(replies)
-		assert.LessOrEqual(t, tally[""], 1)
 		assert.Equal(t, 4, tally[""]+tally["INVALID_STATE"])
-		paid += apitest.Tally(replies[:2])[""]
+		pays, cancels := apitest.Tally(replies[:2])[""], apitest.Tally(replies[2:])[""]
+		assert.LessOrEqual(t, pays, 1)
+		assert.LessOrEqual(t, cancels, 1)
+		if pays > cancels { // a cancellation can follow the payment, and then refunds it
+			paid++
+		}
 	}
 
 	assert.Equal(t, 9-paid, s.stock(toy))

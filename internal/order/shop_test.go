@@ -76,3 +76,60 @@ func status(c *apitest.Client, id string) string { return read(c, id, "status").
 func petStatus(c *apitest.Client, id string) string {
 	return c.Do(`query($id: ID!) { pet(id: $id) { status } }`, V{"id": id}).OK().Get("status").String()
 }
+
+const (
+	day = 24 * time.Hour
+	// The waits of apitest.Settings, and a new store's.
+	deliveryWait, answerWait, pickupWait = 10 * day, 3 * day, 7 * day
+)
+
+// shows requires an order to read as want, which is JSON without its outer braces.
+func (s scene) shows(c *apitest.Client, id, fields, want string) {
+	s.t.Helper()
+	require.JSONEq(s.t, "{"+want+"}", read(c, id, fields).Raw)
+}
+
+// holds requires the buyer's balance, and the stock of food.
+func (s scene) holds(balance string, stock int) {
+	s.t.Helper()
+	require.Equal(s.t, balance, s.buyer.Balance())
+	require.Equal(s.t, stock, s.stock(s.food))
+}
+
+// shipped is the buyer's order of some bags, on its way for a fee of ¥5.
+func (s scene) shipped(bags int) string {
+	s.t.Helper()
+	s.store.Deliver("5.00", "0.00")
+	return s.store.Manager.Ship(s.buyer.BuyDelivered(s.food.Line(bags)).OrderID(), "1").OrderID()
+}
+
+// received is an order that the buyer has paid for and picked up.
+func (s scene) received(lines ...V) string {
+	s.t.Helper()
+	return s.buyer.Receive(s.buyer.Buy(lines...).OrderID()).OrderID()
+}
+
+// units names some of an order's line.
+func (s scene) units(id string, line, quantity int) []V {
+	s.t.Helper()
+	return []V{{"lineId": read(s.store.Manager, id, "lines { id }").Get("lines").Array()[line].Get("id").String(), "quantity": quantity}}
+}
+
+// refund is the manager's, with these further arguments: lines, restock and key.
+func (s scene) refund(id, amount string, more V) apitest.Reply {
+	return s.store.Manager.Do(`mutation($id: ID!, $amount: Money!, $lines: [UnitsInput!], $restock: Boolean, $key: String!) {
+		orderRefund(id: $id, amount: $amount, reason: "Sorry", lines: $lines, restock: $restock, idempotencyKey: $key) {`+apitest.OrderFields+`} }`,
+		V{"id": id, "amount": amount, "key": s.Name("key")}, more)
+}
+
+func pickupCode(c *apitest.Client, id string) string {
+	return read(c, id, "pickupCode").Get("pickupCode").String()
+}
+
+func handOver(c *apitest.Client, id, code string) apitest.Reply {
+	return c.Act(`orderHandOver(id: $id, code: "`+code+`")`, id, "status")
+}
+
+func happened(c *apitest.Client, id string) []string {
+	return apitest.Strings(read(c, id, "timeline { kind }").Get("timeline.#.kind"))
+}

@@ -7,13 +7,12 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/pet-home/pethome/internal/apitest"
-	"github.com/pet-home/pethome/internal/app"
 )
 
 func TestPages_CostAFixedNumberOfStatements(t *testing.T) {
 	t.Parallel()
 	// Without Redis a restart leaves nothing cached.
-	shop := apitest.New(t, func(o *app.Options) { o.RedisURL = "" })
+	shop := apitest.New(t, apitest.WithoutRedis)
 	const size = 24
 	home, buyer := shop.NewStore(), shop.Buyer("1000.00")
 	food := home.AddProduct("Cat food", "1.00", size)

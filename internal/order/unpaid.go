@@ -2,13 +2,16 @@ package order
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/pet-home/pethome/ent"
 	"github.com/pet-home/pethome/ent/order"
+	"github.com/pet-home/pethome/ent/schema/stored"
 	"github.com/pet-home/pethome/internal/platform/apperr"
 	"github.com/pet-home/pethome/internal/platform/clock"
 	"github.com/pet-home/pethome/internal/platform/db"
+	"github.com/pet-home/pethome/internal/platform/input"
 )
 
 // Nobody can hold a shop for free. The pause counts time held rather than expiries, so cancelling
@@ -37,21 +40,21 @@ func (s *Service) unpaidRecords(ctx context.Context, tx *db.Tx, buyerIDs []int64
 		return records, nil
 	}
 	lately := order.And(order.StatusIn(order.StatusExpired, order.StatusCancelled), order.UpdatedAtGT(tx.Now().Add(-abandonWindow)), order.Abandoned(true))
-	rows, err := tx.Order.Query().Where(order.BuyerIDIn(buyerIDs...), order.Or(order.StatusEQ(order.StatusUnpaid), lately)).
+	rows, err := tx.Order.Query().Where(order.BuyerIDIn(buyerIDs...), order.ClerkID(0), order.Or(order.StatusEQ(order.StatusUnpaid), lately)).
 		Order(ent.Desc(order.FieldCreatedAt)).
-		Select(order.FieldBuyerID, order.FieldStatus, order.FieldCreatedAt, order.FieldUpdatedAt, order.FieldExpiresAt).All(ctx)
+		Select(order.FieldBuyerID, order.FieldStatus, order.FieldCreatedAt, order.FieldUpdatedAt, order.FieldExpiresAt, order.FieldEvents).All(ctx)
 	for _, row := range rows {
 		record := records[row.BuyerID]
-		if (&Order{Order: row}).statusAt(tx.Now) == order.StatusUnpaid {
+		if row.Status == order.StatusUnpaid && tx.Now().Before(*row.ExpiresAt) {
 			record.open++
 			continue
 		}
-		ended := row.UpdatedAt
-		if row.ExpiresAt != nil {
-			ended = *row.ExpiresAt
+		ended := input.Or(row.ExpiresAt, row.UpdatedAt)
+		if at := slices.IndexFunc(row.Events, func(e stored.Event) bool { return e.Kind == EventCancelled }); at >= 0 {
+			ended = row.Events[at].At
 		}
 		record.abandoned += ended.Sub(row.CreatedAt)
-		if until := ended.Add(abandonWindow); record.abandoned >= maxAbandoned*s.ttl && record.pausedUntil.IsZero() && until.After(tx.Now()) {
+		if until := ended.Add(abandonWindow); record.abandoned >= maxAbandoned*s.waits.Payment && record.pausedUntil.IsZero() && until.After(tx.Now()) {
 			record.pausedUntil = until
 		}
 	}
