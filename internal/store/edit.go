@@ -18,6 +18,7 @@ import (
 	"github.com/pet-home/pethome/internal/platform/clock"
 	"github.com/pet-home/pethome/internal/platform/db"
 	"github.com/pet-home/pethome/internal/platform/input"
+	"github.com/pet-home/pethome/internal/platform/money"
 	"github.com/pet-home/pethome/internal/wordfilter"
 )
 
@@ -25,6 +26,7 @@ const (
 	defaultZone     = "Asia/Shanghai"
 	maxAddress      = 200
 	maxStretches    = 7 * 6
+	maxPickupDays   = 90
 	highestUnitsCap = 1_000_000
 )
 
@@ -45,8 +47,13 @@ type CreateInput struct {
 
 // UpdateInput changes the fields that are given.
 type UpdateInput struct {
-	Name             *string `json:"name,omitzero"`
-	MaxUnitsPerOrder *int    `json:"maxUnitsPerOrder,omitzero"`
+	Name             *string    `json:"name,omitzero"`
+	MaxUnitsPerOrder *int       `json:"maxUnitsPerOrder,omitzero"`
+	KeepBookings     *bool      `json:"keepBookings,omitzero"`
+	Delivers         *bool      `json:"delivers,omitzero"`
+	DeliveryFee      *money.Fen `json:"deliveryFeeFen,omitzero"`
+	FreeDeliveryFrom *money.Fen `json:"freeDeliveryFromFen,omitzero"`
+	PickupDays       *int       `json:"pickupDays,omitzero"`
 	Details
 }
 
@@ -57,14 +64,14 @@ func (s *Service) vet(ctx context.Context, check *input.Check, name *string, d *
 	check.Line("timeZone", d.TimeZone, input.MaxName)
 	_, known := clock.Zone(input.Or(d.TimeZone, defaultZone))
 	check.That(known, "timeZone", "Name a time zone, such as Asia/Shanghai.", "请填写时区名称，例如 Asia/Shanghai。")
-	checkWeek(check, "openingHours", d.OpeningHours)
+	CheckWeek(check, "openingHours", d.OpeningHours)
 	return s.words.Vet(ctx, check, review.SubjectStore, wordfilter.Field(name, "name"), wordfilter.Field(d.Address, "address"))
 }
 
 var timeOfDay = regexp.MustCompile(`^(([01]\d|2[0-3]):[0-5]\d|24:00)$`)
 
-// checkWeek wants stretches that run forwards and do not overlap.
-func checkWeek(check *input.Check, field string, week []stored.Hours) {
+// CheckWeek wants stretches that run forwards and do not overlap.
+func CheckWeek(check *input.Check, field string, week []stored.Hours) {
 	check.Count(field, len(week), 0, maxStretches)
 	var earlier []stored.Hours
 	input.Each(check, field, week, func(check *input.Check, h *stored.Hours) {
@@ -110,12 +117,23 @@ func (s *Service) Update(ctx context.Context, id int64, in UpdateInput) (*ent.St
 	var check input.Check
 	check.Add(authz.Require(ctx, authz.StoreEdit, id))
 	check.Between("maxUnitsPerOrder", in.MaxUnitsPerOrder, 0, highestUnitsCap)
+	check.Fee("deliveryFee", in.DeliveryFee)
+	check.Fee("freeDeliveryFrom", in.FreeDeliveryFrom)
+	check.Between("pickupDays", in.PickupDays, 1, maxPickupDays)
+	if in.Delivers == nil && in.DeliveryFee != nil {
+		in.Delivers = new(true)
+	}
 	if err := s.vet(ctx, &check, in.Name, &in.Details); err != nil {
 		return nil, err
 	}
-	return s.edit(ctx, "storeUpdate", id, in, func(_ context.Context, _ *db.Tx, update *ent.StoreUpdateOne) error {
+	return s.edit(ctx, "storeUpdate", id, in, func(_ context.Context, tx *db.Tx, update *ent.StoreUpdateOne) error {
+		if in.OpeningHours != nil || in.TimeZone != nil {
+			tx.BeforeCommit(func(ctx context.Context) error { return s.OnReplan(ctx, tx, id, input.Or(in.KeepBookings, false)) })
+		}
 		update.SetNillableName(in.Name).SetNillableFoldedName(input.Folded(in.Name)).SetNillableAddress(in.Address).
-			SetNillablePhone(in.Phone).SetNillableTimeZone(in.TimeZone).SetNillableMaxUnitsPerOrder(in.MaxUnitsPerOrder)
+			SetNillablePhone(in.Phone).SetNillableTimeZone(in.TimeZone).SetNillableMaxUnitsPerOrder(in.MaxUnitsPerOrder).
+			SetNillableDelivers(in.Delivers).SetNillableDeliveryFee(in.DeliveryFee).SetNillableFreeDeliveryFrom(in.FreeDeliveryFrom).
+			SetNillablePickupDays(in.PickupDays)
 		if in.OpeningHours != nil {
 			update.SetOpeningHours(in.OpeningHours)
 		}
@@ -147,7 +165,7 @@ func (s *Service) Close(ctx context.Context, id int64) (*ent.Store, error) {
 
 func (s *Service) edit(ctx context.Context, action string, id int64, detail any, change func(context.Context, *db.Tx, *ent.StoreUpdateOne) error) (*ent.Store, error) {
 	return db.Get(ctx, s.DB, func(ctx context.Context, tx *db.Tx) (*ent.Store, error) {
-		row, err := lockOpen(ctx, tx, id)
+		row, err := LockOpen(ctx, tx, id)
 		if err != nil {
 			return nil, apperr.At(err, "id")
 		}

@@ -37,7 +37,7 @@ func (s *Service) hire(ctx context.Context, action string, needs authz.Permissio
 }
 
 // RemoveStaff takes away a person's role. Only an admin can remove a manager, and not an open store's last.
-func (s *Service) RemoveStaff(ctx context.Context, storeID, userID int64) (*ent.Store, error) {
+func (s *Service) RemoveStaff(ctx context.Context, storeID, userID int64, keepBookings bool) (*ent.Store, error) {
 	return s.changeRole(ctx, "staffRemove", authz.StaffManage, storeID, userID, func(ctx context.Context, tx *db.Tx, row *ent.Store, held *ent.Role) error {
 		if held == nil {
 			return apperr.Missing("staff member", "店员").At("userId")
@@ -54,7 +54,10 @@ func (s *Service) RemoveStaff(ctx context.Context, storeID, userID int64) (*ent.
 				return apperr.New(apperr.InvalidState, "Appoint another manager first.", "请先任命另一位店长。").At("userId")
 			}
 		}
-		return s.accounts.RemoveRole(ctx, tx, held)
+		if err := s.accounts.RemoveRole(ctx, tx, held); err != nil {
+			return err
+		}
+		return s.OnReplan(ctx, tx, storeID, keepBookings)
 	})
 }
 
@@ -106,6 +109,12 @@ func (s *Service) Memberships(ctx context.Context) ([]*ent.Role, error) {
 	rows, err := s.DB.Role.Query().Where(role.UserID(authz.UserID(ctx)), role.StoreIDNEQ(authz.Platform)).Order(role.ByID()).All(ctx)
 	s.Records.Expect(ctx, db.Map(rows, func(r *ent.Role) int64 { return r.StoreID })...)
 	return rows, err
+}
+
+// Employs reports whether each of these people, none named twice, has a role in the store.
+func Employs(ctx context.Context, tx *db.Tx, storeID int64, userIDs ...int64) (bool, error) {
+	found, err := tx.Role.Query().Where(role.StoreID(storeID), role.UserIDIn(userIDs...)).Count(ctx)
+	return found >= len(userIDs), err
 }
 
 // Managers lists who answers for the store.

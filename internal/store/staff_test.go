@@ -33,7 +33,7 @@ func TestRoles_HoldOnlyInTheirOwnStore(t *testing.T) {
 	assert.Equal(t, []string{"MANAGER", "STAFF"}, apitest.Strings(records.Get("#.role")))
 	assert.Equal(t, []string{own.ID, helped.ID}, apitest.Strings(records.Get("#.store.id")))
 	assert.Contains(t, permissions(person, own), "STAFF_MANAGE")
-	assert.Equal(t, []string{"ACCOUNT_USE", "CATALOG_LIST", "STOCK_MOVE", "ORDER_READ", "CHAT_ANSWER"}, permissions(person, helped))
+	assert.Equal(t, []string{"ACCOUNT_USE", "CATALOG_LIST", "STOCK_MOVE", "ORDER_READ", "ORDER_FULFIL", "CALENDAR_RUN", "CHAT_ANSWER"}, permissions(person, helped))
 	assert.Equal(t, []string{"ACCOUNT_USE"}, permissions(person, other))
 	assert.Empty(t, permissions(shop.Guest(), own))
 	roster(person, helped).Refused("FORBIDDEN")

@@ -14,6 +14,7 @@ import (
 	"github.com/pet-home/pethome/internal/platform/clock"
 	"github.com/pet-home/pethome/internal/platform/db"
 	"github.com/pet-home/pethome/internal/platform/input"
+	"github.com/pet-home/pethome/internal/platform/money"
 	"github.com/pet-home/pethome/internal/platform/page"
 	"github.com/pet-home/pethome/internal/wordfilter"
 )
@@ -28,6 +29,9 @@ var (
 type Service struct {
 	*platform.Platform
 	Records *cache.Records[*ent.Store]
+	// OnReplan hears, under the store's lock, that its hours or its staff have changed. It refuses if that
+	// leaves bookings without a place, unless they are to be kept.
+	OnReplan func(ctx context.Context, tx *db.Tx, storeID int64, keepBookings bool) error
 
 	accounts *account.Service
 	words    *wordfilter.Service
@@ -37,13 +41,15 @@ type Service struct {
 
 // New makes the service.
 func New(p *platform.Platform, accounts *account.Service, words *wordfilter.Service) *Service {
-	return &Service{
+	s := &Service{
 		Platform: p, accounts: accounts, words: words,
 		Records: cache.NewRecords(p.Cache, "store", func(ctx context.Context, ids []int64) (map[int64]*ent.Store, error) {
 			return Read(ctx, p.DB.Store, ids)
 		}),
 		lists: cache.NewQueries[[]int64](p.Cache, "stores"),
 	}
+	s.Records.Screen(p.DB, store.Table)
+	return s
 }
 
 // Read finds stores in the database, for decisions that must not rest on the cache.
@@ -58,6 +64,14 @@ func idOf(row *ent.Store) int64 { return row.ID }
 func Zone(row *ent.Store) *time.Location {
 	zone, _ := clock.Zone(row.TimeZone) // checked when it was set
 	return zone
+}
+
+// DeliveryFee is what the store charges to send goods of this value.
+func DeliveryFee(row *ent.Store, goods money.Fen) money.Fen {
+	if row.FreeDeliveryFrom > 0 && goods >= row.FreeDeliveryFrom {
+		return 0
+	}
+	return row.DeliveryFee
 }
 
 // Filter narrows the list of stores.
@@ -79,13 +93,20 @@ func (s *Service) List(ctx context.Context, filter Filter, r page.Request) (*pag
 	})
 }
 
+// Share reads stores, and keeps them from changing until tx ends.
+func Share(ctx context.Context, tx *db.Tx, ids []int64) (map[int64]*ent.Store, error) {
+	rows, err := tx.Store.Query().Where(store.IDIn(ids...), db.ForShare).All(ctx)
+	return db.Index(rows, idOf), err
+}
+
 // KeepOpen refuses a store that has closed, and keeps it from closing until tx ends.
 func KeepOpen(ctx context.Context, tx *db.Tx, id int64) error {
 	_, err := open(tx.Store.Query().Where(store.ID(id), db.ForShare).Only(ctx))
 	return err
 }
 
-func lockOpen(ctx context.Context, tx *db.Tx, id int64) (*ent.Store, error) {
+// LockOpen is KeepOpen for a change to what the store's lock guards.
+func LockOpen(ctx context.Context, tx *db.Tx, id int64) (*ent.Store, error) {
 	return open(tx.Store.Query().Where(store.ID(id), db.ForUpdate).Only(ctx))
 }
 
