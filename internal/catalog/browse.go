@@ -14,6 +14,7 @@ import (
 	"github.com/pet-home/pethome/internal/platform/input"
 	"github.com/pet-home/pethome/internal/platform/money"
 	"github.com/pet-home/pethome/internal/platform/page"
+	"github.com/pet-home/pethome/internal/platform/search"
 )
 
 // Sort is a value of the schema's ProductSort.
@@ -50,27 +51,40 @@ type ProductFilter struct {
 // PetFilter narrows a list of pets.
 type PetFilter struct {
 	Filter
-	Species *pet.Species
-	Sex     *pet.Sex
-	Status  *pet.Status
+	Species     *pet.Species
+	Sex         *pet.Sex
+	Status      *pet.Status
+	ForAdoption *bool
 }
 
 // ListProducts pages goods.
 func (s *Service) ListProducts(ctx context.Context, filter ProductFilter, sort *Sort, r page.Request) (*page.Page[*Product], error) {
-	matches, err := filter.predicate(ctx)
+	matches, err := filter.Matching(ctx)
 	if err != nil {
 		return nil, err
 	}
-	query := s.DB.Product.Query().Where(matches, db.If(filter.CategoryID, product.CategoryID), db.If(filter.InStock, product.InStock))
+	// The index has the listed goods, and so by itself answers what most people ask.
+	public := input.Or(filter.Listing, Listed) == Listed
+	plain := public && input.Or(sort, Newest) == Newest && filter == ProductFilter{Filter: Filter{StoreID: filter.StoreID, Search: filter.Search, Listing: filter.Listing}}
+	query := s.DB.Product.Query().Where(matches)
+	var found search.Found
+	if plain || public && filter.term() != "" {
+		if found, err = s.productIndex.Find(ctx, filter.term(), filter.StoreID); err != nil {
+			return nil, err
+		} else if plain {
+			return page.Known(ctx, r, found.IDs, s.Products, func(p *Product) int64 { return p.ID })
+		}
+		query.Where(found.Narrow)
+	}
 	return page.Records(ctx, r, query, page.List[*Product]{
-		Records: s.Products, Lists: s.productLists, Owner: input.Or(filter.StoreID, cache.Everyone), Filter: filter,
+		Records: s.Products, Lists: s.productLists, Owner: input.Or(filter.StoreID, cache.Everyone), Filter: []any{filter, found.Version},
 		Sort: sorted(sort, func(p *Product) (int64, int64) { return int64(p.Price), p.ID }),
 	})
 }
 
 // ListPets pages pets. Sold ones show only when asked for.
 func (s *Service) ListPets(ctx context.Context, filter PetFilter, sort *Sort, r page.Request) (*page.Page[*ent.Pet], error) {
-	matches, err := filter.predicate(ctx)
+	matches, err := filter.Predicate(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -79,13 +93,26 @@ func (s *Service) ListPets(ctx context.Context, filter PetFilter, sort *Sort, r 
 		status = pet.StatusEQ(*filter.Status)
 	}
 	query := s.DB.Pet.Query().Where(matches, status, db.If(filter.Species, pet.SpeciesEQ), db.If(filter.Sex, pet.SexEQ))
+	if input.Or(filter.ForAdoption, false) {
+		query.Where(pet.Price(0))
+	} else if filter.ForAdoption != nil {
+		query.Where(pet.PriceGT(0))
+	}
+	var found search.Found
+	if filter.term() != "" {
+		if found, err = s.petIndex.Find(ctx, filter.term(), filter.StoreID); err != nil {
+			return nil, err
+		}
+		query.Where(found.Narrow)
+	}
 	return page.Records(ctx, r, query, page.List[*ent.Pet]{
-		Records: s.Pets, Lists: s.petLists, Owner: input.Or(filter.StoreID, cache.Everyone), Filter: filter,
+		Records: s.Pets, Lists: s.petLists, Owner: input.Or(filter.StoreID, cache.Everyone), Filter: []any{filter, found.Version},
 		Sort: sorted(sort, func(p *ent.Pet) (int64, int64) { return int64(p.Price), p.ID }),
 	})
 }
 
-func (f Filter) predicate(ctx context.Context) (func(*sql.Selector), error) {
+// Predicate checks the filter and the caller's right to it, and selects by it.
+func (f Filter) Predicate(ctx context.Context) (func(*sql.Selector), error) {
 	var check input.Check
 	term := check.Term("search", f.Search)
 	listing := input.Or(f.Listing, Listed)
@@ -98,13 +125,29 @@ func (f Filter) predicate(ctx context.Context) (func(*sql.Selector), error) {
 			product.Deleted(false)(s)
 		}
 		if listing != AnyListing {
-			product.Listed(listing == Listed)(s)
+			db.Flag(product.FieldListed, listing == Listed)(s)
 		}
 		db.If(f.StoreID, product.StoreID)(s)
 		db.IfSet(term, product.FoldedNameContains)(s)
 		db.If(f.MinPrice, product.PriceGTE)(s)
 		db.If(f.MaxPrice, product.PriceLTE)(s)
 	}, check.Err()
+}
+
+func (f Filter) term() string { return input.Fold(input.Or(f.Search, "")) }
+
+func (s *Service) productDocuments(ctx context.Context, where func(*sql.Selector)) ([]search.Document, error) {
+	rows, err := s.DB.Product.Query().Where(product.Listed(true), where).Select(product.FieldStoreID, product.FieldFoldedName).All(ctx)
+	return db.Map(rows, func(p *ent.Product) search.Document {
+		return search.Document{ID: p.ID, Owner: p.StoreID, Text: p.FoldedName}
+	}), err
+}
+
+func (s *Service) petDocuments(ctx context.Context, where func(*sql.Selector)) ([]search.Document, error) {
+	rows, err := s.DB.Pet.Query().Where(pet.Deleted(false), where).Select(pet.FieldStoreID, pet.FieldFoldedName).All(ctx)
+	return db.Map(rows, func(p *ent.Pet) search.Document {
+		return search.Document{ID: p.ID, Owner: p.StoreID, Text: p.FoldedName}
+	}), err
 }
 
 func sorted[T any](sort *Sort, priceAndID func(T) (int64, int64)) page.Sort[T] {

@@ -14,6 +14,7 @@ import (
 	"github.com/pet-home/pethome/internal/platform/cache"
 	"github.com/pet-home/pethome/internal/platform/db"
 	"github.com/pet-home/pethome/internal/platform/page"
+	"github.com/pet-home/pethome/internal/platform/search"
 	"github.com/pet-home/pethome/internal/store"
 	"github.com/pet-home/pethome/internal/wordfilter"
 )
@@ -31,11 +32,14 @@ type Service struct {
 	Pets     *cache.Records[*ent.Pet]
 	// Stocks has its own keys, by variant, so that a sale leaves the product's entry alone.
 	Stocks *cache.Records[int]
+	// OnPetGone hears, under its lock, that a pet can no longer be adopted.
+	OnPetGone func(ctx context.Context, tx *db.Tx, petID int64) error
 
 	stores                 *store.Service
 	media                  *media.Service
 	words                  *wordfilter.Service
 	productLists, petLists *page.Lists
+	productIndex, petIndex *search.Index
 	categories             *cache.Queries[[]*ent.Category]
 	favouriteIDs           *cache.Queries[[]int64]
 }
@@ -57,6 +61,9 @@ func New(p *platform.Platform, stores *store.Service, pictures *media.Service, w
 	}
 	s.Pets = cache.NewRecords(p.Cache, "pet", s.loadPets)
 	s.Pets.Refers = func(ctx context.Context, p *ent.Pet) { stores.Records.Expect(ctx, p.StoreID) }
+	s.Products.Screen(p.DB, product.Table)
+	s.Pets.Screen(p.DB, pet.Table)
+	s.productIndex, s.petIndex = search.New(p.DB, p.Cache, "product", s.productDocuments), search.New(p.DB, p.Cache, "pet", s.petDocuments)
 	stores.OnClose(s.delistAll)
 	return s
 }
@@ -90,6 +97,7 @@ func (s *Service) delistAll(ctx context.Context, tx *db.Tx, storeID int64) error
 	}
 	s.productsChanged(tx, storeID, products...)
 	s.petsChanged(tx, storeID, pets...)
+	s.productIndex.Changed(tx, products...)
 	if err := tx.Product.Update().Where(product.StoreID(storeID), product.Listed(true)).SetListed(false).Exec(ctx); err != nil {
 		return err
 	}

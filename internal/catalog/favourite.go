@@ -10,6 +10,7 @@ import (
 	"github.com/pet-home/pethome/internal/account"
 	"github.com/pet-home/pethome/internal/platform/apperr"
 	"github.com/pet-home/pethome/internal/platform/authz"
+	"github.com/pet-home/pethome/internal/platform/cache"
 	"github.com/pet-home/pethome/internal/platform/db"
 	"github.com/pet-home/pethome/internal/platform/page"
 )
@@ -18,8 +19,12 @@ const maxFavourites = 2000
 
 // Favourites pages the caller's favourites, newest first.
 func (s *Service) Favourites(ctx context.Context, kind *favourite.Kind, r page.Request) (*page.Page[*ent.Favourite], error) {
-	query := s.DB.Favourite.Query().Where(favourite.UserID(authz.UserID(ctx)), db.If(kind, favourite.KindEQ))
-	marked, err := page.Rows(ctx, r, query, page.Newest(func(f *ent.Favourite) int64 { return f.ID }))
+	all, err := s.allFavourites(ctx, authz.UserID(ctx))
+	if err != nil {
+		return nil, err
+	}
+	ofKind := db.Filter(all, func(f *ent.Favourite) bool { return kind == nil || f.Kind == *kind })
+	marked, err := page.Slice(r, ofKind, func(f *ent.Favourite) int64 { return f.ID })
 	if err != nil {
 		return nil, err
 	}
@@ -31,6 +36,13 @@ func (s *Service) Favourites(ctx context.Context, kind *favourite.Kind, r page.R
 		}
 	}
 	return marked, nil
+}
+
+// allFavourites shares its membership key with favouriteIDs, so one change drops both.
+func (s *Service) allFavourites(ctx context.Context, userID int64) ([]*ent.Favourite, error) {
+	return cache.Alongside[[]*ent.Favourite](s.favouriteIDs).Get(ctx, userID, "rows", func(ctx context.Context) ([]*ent.Favourite, error) {
+		return s.DB.Favourite.Query().Where(favourite.UserID(userID)).Order(ent.Desc(favourite.FieldID)).All(ctx)
+	})
 }
 
 // IsFavourite reports whether the caller has marked the product or pet.

@@ -2,6 +2,8 @@ package catalog
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"github.com/pet-home/pethome/ent"
 	"github.com/pet-home/pethome/ent/pet"
@@ -23,7 +25,21 @@ func (s *Service) LockPen(ctx context.Context, tx *db.Tx, ids []int64) (*Pen, er
 	return &Pen{service: s, tx: tx, pets: db.Index(rows, petID)}, err
 }
 
-// Available reports whether the pet can be ordered.
+// ViewPen reads the same pets without locks. That pen is only for asking what is for sale.
+func (s *Service) ViewPen(ctx context.Context, ids []int64) (*Pen, error) {
+	pets, err := s.loadPets(ctx, ids)
+	return &Pen{service: s, pets: pets}, err
+}
+
+// StoreIDs names the stores that the pets belong to.
+func (pen *Pen) StoreIDs() []int64 {
+	return db.Map(slices.Collect(maps.Values(pen.pets)), func(p *ent.Pet) int64 { return p.StoreID })
+}
+
+// ForAdoption reports that the pet costs nothing, and goes to the applicant whom its store approves.
+func ForAdoption(p *ent.Pet) bool { return p.Price == 0 }
+
+// Available reports whether the pet can be ordered, or applied for.
 func Available(p *ent.Pet) bool { return p.Listed && p.Status == pet.StatusAvailable }
 
 // ForSale returns a pet that can be ordered.
@@ -44,10 +60,20 @@ func (pen *Pen) Mark(id int64, status pet.Status) {
 	pen.marked = append(pen.marked, pen.pets[id])
 }
 
+// TakeBack records that a pet has come back. It stays delisted until its store has looked it over.
+func (pen *Pen) TakeBack(id int64) {
+	pen.pets[id].Listed = false
+	pen.Mark(id, pet.StatusAvailable)
+}
+
 // Save writes the new statuses.
 func (pen *Pen) Save(ctx context.Context) error {
-	for status, pets := range db.Group(pen.marked, func(p *ent.Pet) pet.Status { return p.Status }) {
-		if err := pen.tx.Pet.Update().Where(pet.IDIn(db.Map(pets, petID)...)).SetStatus(status).Exec(ctx); err != nil {
+	type standing struct {
+		status pet.Status
+		listed bool
+	}
+	for now, pets := range db.Group(pen.marked, func(p *ent.Pet) standing { return standing{p.Status, p.Listed} }) {
+		if err := pen.tx.Pet.Update().Where(pet.IDIn(db.Map(pets, petID)...)).SetStatus(now.status).SetListed(now.listed).Exec(ctx); err != nil {
 			return err
 		}
 	}

@@ -46,6 +46,7 @@ type PetDetails struct {
 	Birthday     *clock.Date          `json:"birthday,omitzero"`
 	Vaccinations []stored.Vaccination `json:"vaccinations,omitzero"`
 	PictureIDs   []int64              `json:"pictureIds,omitzero"`
+	ForAdoption  *bool                `json:"forAdoption,omitzero"`
 	Listed       *bool                `json:"listed,omitzero"`
 }
 
@@ -77,23 +78,33 @@ func (s *Service) vetPet(ctx context.Context, needs authz.Permission, storeID in
 	}
 	today := clock.DateIn(s.Clock.Now(ctx), store.Zone(home))
 	var check input.Check
-	const future, chinese = "This day has not come yet.", "不能填写将来的日期。"
 	check.Name("name", in.Name, input.MaxName)
-	check.Price("price", in.Price)
+	if input.Or(in.ForAdoption, false) {
+		check.That(input.Or(in.Price, 0) == 0, "price", "A pet for adoption costs 0.00.", "领养的宠物价格须为 0.00。")
+	} else {
+		check.That(in.ForAdoption == nil || in.Price != nil, "price", "Give the price to sell it at.", "请填写售价。")
+		check.Price("price", in.Price)
+	}
 	check.Prose("description", in.Description, input.MaxDescription)
 	check.Line("breed", in.Breed, input.MaxName)
-	check.That(input.Or(in.Birthday, today) <= today, "birthday", future, chinese)
-	check.Count("vaccinations", len(in.Vaccinations), 0, maxVaccinations)
-	input.Each(&check, "vaccinations", in.Vaccinations, func(check *input.Check, v *stored.Vaccination) {
-		check.Name("name", &v.Name, input.MaxName)
-		check.That(v.GivenOn <= today, "givenOn", future, chinese)
-		check.That(input.Or(v.ExpiresOn, v.GivenOn) >= v.GivenOn, "expiresOn", "This is before it was given.", "到期日不能早于接种日。")
-	})
+	CheckHistory(&check, today, in.Birthday, in.Vaccinations)
 	text := append(productText(in.Name, in.Description), wordfilter.Field(in.Breed, "breed"))
 	for i, v := range in.Vaccinations {
 		text = append(text, wordfilter.Field(&v.Name, "vaccinations", i, "name"))
 	}
 	return s.words.Vet(ctx, &check, review.SubjectPet, text...)
+}
+
+// CheckHistory wants an animal's birth and vaccinations to have happened.
+func CheckHistory(check *input.Check, today clock.Date, birthday *clock.Date, shots []stored.Vaccination) {
+	const future, chinese = "This day has not come yet.", "不能填写将来的日期。"
+	check.That(input.Or(birthday, today) <= today, "birthday", future, chinese)
+	check.Count("vaccinations", len(shots), 0, maxVaccinations)
+	input.Each(check, "vaccinations", shots, func(check *input.Check, v *stored.Vaccination) {
+		check.Name("name", &v.Name, input.MaxName)
+		check.That(v.GivenOn <= today, "givenOn", future, chinese)
+		check.That(input.Or(v.ExpiresOn, v.GivenOn) >= v.GivenOn, "expiresOn", "This is before it was given.", "到期日不能早于接种日。")
+	})
 }
 
 func (in PetUpdateInput) onlyListing() bool {
@@ -135,6 +146,9 @@ func (s *Service) describePet(ctx context.Context, tx *db.Tx, action string, p *
 	update := p.Update().SetNillableName(in.Name).SetNillableFoldedName(input.Folded(in.Name)).SetNillableSpecies(in.Species).
 		SetNillablePrice(in.Price).SetNillableDescription(in.Description).SetNillableBreed(in.Breed).SetNillableSex(in.Sex).
 		SetNillableBirthday(in.Birthday).SetPictures(pictures).SetNillableListed(in.Listed)
+	if input.Or(in.ForAdoption, false) {
+		update.SetPrice(0)
+	}
 	if in.Vaccinations != nil {
 		update.SetVaccinations(in.Vaccinations)
 	}
@@ -183,6 +197,11 @@ func (s *Service) savePet(ctx context.Context, tx *db.Tx, update *ent.PetUpdateO
 	if err != nil {
 		return nil, err
 	}
-	s.petsChanged(tx, p.StoreID, p.ID)
+	s.petIndex.Changed(tx, p.ID)
+	if s.petsChanged(tx, p.StoreID, p.ID); p.Deleted || !ForAdoption(p) {
+		if err := s.OnPetGone(ctx, tx, p.ID); err != nil {
+			return nil, err
+		}
+	}
 	return p, audit.Record(ctx, tx, action, p.StoreID, p.ID, detail)
 }

@@ -25,7 +25,12 @@ type Product struct {
 }
 
 func (s *Service) loadProducts(ctx context.Context, ids []int64) (map[int64]*Product, error) {
-	return readProducts(ctx, s.DB.Product.Query().Where(product.IDIn(ids...), product.Deleted(false)), s.DB.Variant.Query().Where(variant.Deleted(false)))
+	return ReadProducts(ctx, s.DB.Client, ids)
+}
+
+// ReadProducts finds products in the database, without what was deleted.
+func ReadProducts(ctx context.Context, client *ent.Client, ids []int64) (map[int64]*Product, error) {
+	return readProducts(ctx, client.Product.Query().Where(product.IDIn(ids...), product.Deleted(false)), client.Variant.Query().Where(variant.Deleted(false)))
 }
 
 func readProducts(ctx context.Context, products *ent.ProductQuery, variants *ent.VariantQuery) (map[int64]*Product, error) {
@@ -85,7 +90,15 @@ func (s *Service) CreateProduct(ctx context.Context, in ProductCreateInput) (*Pr
 	check.Count("variants", len(in.Variants), 1, maxVariants)
 	input.Each(&check, "variants", in.Variants, checkVariant)
 	key, err := idempotency.New(ctx, "productCreate", in.IdempotencyKey, in)
-	check.Add(err)
+	if check.Add(err); check.Err() != nil {
+		return nil, check.Err()
+	}
+	// A repeat is not vetted, since the word lists may have changed.
+	if first, err := key.First(ctx, s.DB, s.Clock.Now(ctx)); err != nil {
+		return nil, err
+	} else if first.ID != 0 {
+		return s.productEvenIfDeleted(ctx, first.ID)
+	}
 	text := productText(&in.Name, in.Description)
 	for i, v := range in.Variants {
 		text = append(text, variantText(&v.Sku, v.Name, "variants", i)...)
@@ -97,7 +110,15 @@ func (s *Service) CreateProduct(ctx context.Context, in ProductCreateInput) (*Pr
 	if err != nil {
 		return nil, err
 	}
-	return s.Products.Get(ctx, id)
+	return s.productEvenIfDeleted(ctx, id)
+}
+
+func (s *Service) productEvenIfDeleted(ctx context.Context, id int64) (*Product, error) {
+	if p, err := s.Products.Get(ctx, id); p != nil || err != nil {
+		return p, err
+	}
+	found, err := readProducts(ctx, s.DB.Product.Query().Where(product.ID(id)), s.DB.Variant.Query())
+	return found[id], err
 }
 
 func productText(name, description *string) []wordfilter.Text {
@@ -223,5 +244,11 @@ func (s *Service) finishEdit(ctx context.Context, shelf *Shelf, p *Product, acti
 		return err
 	}
 	s.productsChanged(shelf.tx, p.StoreID, p.ID)
+	s.productIndex.Changed(shelf.tx, p.ID)
 	return audit.Record(ctx, shelf.tx, action, p.StoreID, p.ID, detail)
+}
+
+// Variant finds one of the product's variants, or nil.
+func (p *Product) Variant(id int64) *ent.Variant {
+	return db.Find(p.Variants, func(v *ent.Variant) bool { return v.ID == id })
 }

@@ -41,6 +41,18 @@ func (s *Service) LockShelf(ctx context.Context, tx *db.Tx, variantIDs []int64) 
 	return s.lockProducts(ctx, tx, productIDs)
 }
 
+// ViewShelf reads the same products without locks. That shelf is only for asking what is for sale.
+func (s *Service) ViewShelf(ctx context.Context, variantIDs []int64) (*Shelf, error) {
+	owners := db.Among(product.FieldID, variant.Table, variant.FieldProductID, variant.IDIn(variantIDs...))
+	products, err := readProducts(ctx, s.DB.Product.Query().Where(owners), s.DB.Variant.Query())
+	return s.newShelf(nil, products), err
+}
+
+// StoreIDs names the stores that the products belong to.
+func (sh *Shelf) StoreIDs() []int64 {
+	return db.Map(slices.Collect(maps.Values(sh.products)), func(p *Product) int64 { return p.StoreID })
+}
+
 func (s *Service) lockProducts(ctx context.Context, tx *db.Tx, ids []int64) (*Shelf, error) {
 	products, err := readProducts(ctx, tx.Product.Query().Where(product.IDIn(ids...), db.ForUpdate), tx.Variant.Query())
 	return s.newShelf(tx, products), err
@@ -108,10 +120,7 @@ func (sh *Shelf) summarise(ctx context.Context, p *Product) error {
 	if len(live) == 0 {
 		return nil
 	}
-	price, inStock := live[0].Price, false
-	for _, v := range live {
-		price, inStock = min(price, v.Price), inStock || v.Stock > 0
-	}
+	price, inStock := summary(live)
 	if price == p.Price && inStock == p.InStock {
 		return nil
 	}

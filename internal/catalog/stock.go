@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/pet-home/pethome/ent"
+	"github.com/pet-home/pethome/ent/product"
 	"github.com/pet-home/pethome/ent/stockmovement"
 	"github.com/pet-home/pethome/ent/variant"
 	"github.com/pet-home/pethome/internal/platform/apperr"
@@ -17,6 +18,9 @@ import (
 
 // Well within GraphQL's 32-bit Int, with room for released orders on top.
 const maxStock = 1_000_000_000
+
+// Stock counts as low from here, unless the caller says otherwise.
+const lowStock = 5
 
 func (s *Service) loadStocks(ctx context.Context, ids []int64) (map[int64]int, error) {
 	rows, err := s.DB.Variant.Query().Where(variant.IDIn(ids...)).Select(variant.FieldStock).All(ctx)
@@ -47,10 +51,15 @@ func (s *Service) WriteOffStock(ctx context.Context, in StockChangeInput) (*ent.
 
 func (s *Service) changeStock(ctx context.Context, action string, in StockChangeInput, m Movement) (*ent.Variant, error) {
 	var check input.Check
-	check.Add(s.authoriseStock(ctx, in.VariantID))
 	check.Between("quantity", &in.Quantity, 1, maxStock)
 	check.Reason("reason", &in.Reason)
 	key, err := idempotency.New(ctx, action, in.IdempotencyKey, in)
+	if refusal := s.authoriseStock(ctx, in.VariantID); refusal != nil {
+		return idempotency.Repeated(ctx, key, s.DB, s.Clock.Now(ctx), refusal, func(id int64) (*ent.Variant, bool, error) {
+			v, err := s.DB.Variant.Get(ctx, id)
+			return v, err == nil && authz.Holds(ctx, authz.StockMove, v.StoreID), err
+		})
+	}
 	if check.Add(err); check.Err() != nil {
 		return nil, check.Err()
 	}
@@ -96,9 +105,34 @@ func (s *Service) StockMovements(ctx context.Context, variantID int64, r page.Re
 }
 
 func (s *Service) authoriseStock(ctx context.Context, variantID int64) error {
-	productID, err := s.productOf(ctx, variantID)
-	if err == nil {
-		_, err = s.authorise(ctx, productID, authz.StockMove)
+	_, err := s.AuthoriseVariant(ctx, variantID, authz.StockMove)
+	return err
+}
+
+// AuthoriseVariant finds a variant's product, if the caller can see it and has the permission in its store.
+func (s *Service) AuthoriseVariant(ctx context.Context, variantID int64, needs authz.Permission) (*Product, error) {
+	productID, err := s.ProductOf(ctx, variantID)
+	if err != nil {
+		return nil, err
 	}
-	return apperr.At(err, "variantId")
+	p, err := s.authorise(ctx, productID, needs)
+	return p, apperr.At(err, "variantId")
+}
+
+// LowStock pages a store's listed variants that have at most this many left, the emptiest first, for its staff.
+func (s *Service) LowStock(ctx context.Context, storeID int64, atMost *int, r page.Request) (*page.Page[*ent.Variant], error) {
+	if err := authz.Require(ctx, authz.StockMove, storeID); err != nil {
+		return nil, err
+	}
+	listed := db.Among(variant.FieldProductID, product.Table, product.FieldID, product.And(product.StoreID(storeID), product.Listed(true)))
+	found, err := page.Rows(ctx, r, s.DB.Variant.Query().Where(variant.StoreID(storeID), variant.Deleted(false), variant.StockLTE(input.Or(atMost, lowStock)), listed),
+		page.Sort[*ent.Variant]{Column: variant.FieldStock, Position: func(v *ent.Variant) (int64, int64) { return int64(v.Stock), v.ID }})
+	if err != nil {
+		return nil, err
+	}
+	for _, v := range found.Nodes {
+		s.Products.Expect(ctx, v.ProductID)
+		s.Stocks.Expect(ctx, v.ID)
+	}
+	return found, nil
 }

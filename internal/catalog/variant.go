@@ -97,7 +97,7 @@ func (s *Service) DeleteVariant(ctx context.Context, id int64) error {
 
 func (s *Service) editVariant(ctx context.Context, id int64, edit productEdit, change func(context.Context, *Shelf, *Product, *ent.Variant) error) (err error) {
 	edit.needs, edit.field = authz.CatalogEdit, "id"
-	if edit.productID, err = s.productOf(ctx, id); err != nil {
+	if edit.productID, err = s.ProductOf(ctx, id); err != nil {
 		return err
 	}
 	return s.editProduct(ctx, edit, func(ctx context.Context, shelf *Shelf, p *Product) error {
@@ -108,8 +108,8 @@ func (s *Service) editVariant(ctx context.Context, id int64, edit productEdit, c
 	})
 }
 
-// productOf is zero, which names no product, for an unknown variant.
-func (s *Service) productOf(ctx context.Context, variantID int64) (int64, error) {
+// ProductOf is zero, which names no product, for an unknown variant.
+func (s *Service) ProductOf(ctx context.Context, variantID int64) (int64, error) {
 	v, err := db.OrNil(s.DB.Variant.Get(ctx, variantID))
 	if v == nil {
 		return 0, err
