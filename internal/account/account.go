@@ -20,6 +20,8 @@ import (
 	"github.com/pet-home/pethome/internal/platform/cache"
 	"github.com/pet-home/pethome/internal/platform/db"
 	"github.com/pet-home/pethome/internal/platform/input"
+	"github.com/pet-home/pethome/internal/platform/jobs"
+	"github.com/pet-home/pethome/internal/platform/search"
 	"github.com/pet-home/pethome/internal/platform/stream"
 	"github.com/pet-home/pethome/internal/wordfilter"
 )
@@ -39,14 +41,17 @@ type User struct {
 	Nickname string
 	Bio      string
 	Avatar   *stored.Image
+	Closed   bool
 }
 
-func public(row *ent.User) *User { return &User{row.ID, row.Nickname, row.Bio, row.Avatar} }
+func public(row *ent.User) *User { return &User{row.ID, row.Nickname, row.Bio, row.Avatar, row.Closed} }
 
 // Service keeps accounts.
 type Service struct {
 	*platform.Platform
 	Users *cache.Records[*User]
+	// Nicknames finds people by any part of theirs.
+	Nicknames *search.Index
 
 	media      *media.Service
 	inboxes    *inbox.Service
@@ -57,6 +62,7 @@ type Service struct {
 	uses       uses
 	watchers   watchers
 	onCreate   []func(ctx context.Context, tx *db.Tx, userID int64) error
+	onClose    []func(context.Context, *Closing) error
 }
 
 // New makes the service. A token lasts sessionTTL from its last use.
@@ -71,12 +77,22 @@ func New(p *platform.Platform, pictures *media.Service, inboxes *inbox.Service, 
 		rows, err := p.DB.User.Query().Where(user.IDIn(ids...)).All(ctx)
 		return db.Index(db.Map(rows, public), func(u *User) int64 { return u.ID }), err
 	})
+	s.indexNicknames()
+	p.Jobs.Every("prune sessions", jobs.PruneInterval, s.pruneSessions)
 	return s
 }
 
 // OnCreate lets a higher package set up its part of each new account.
 func (s *Service) OnCreate(setUp func(ctx context.Context, tx *db.Tx, userID int64) error) {
 	s.onCreate = append(s.onCreate, setUp)
+}
+
+// UserOrWalkIn gives a stand-in for zero, the id of a customer without an account.
+func (s *Service) UserOrWalkIn(ctx context.Context, id int64) (*User, error) {
+	if id == 0 {
+		return &User{Nickname: apperr.Say("Walk-in customer", "到店顾客").Message(ctx)}, nil
+	}
+	return s.Users.Get(ctx, id)
 }
 
 // ByNickname returns the person with this nickname, or nil.
@@ -95,11 +111,13 @@ func (s *Service) named(ctx context.Context, nickname string) (*ent.User, error)
 	return db.OrNil(s.DB.User.Query().Where(user.FoldedNickname(input.Fold(nickname))).Only(ctx))
 }
 
-// Lock takes the lock on a person's row, which guards their sessions, roles, keys and limits.
+// Lock takes the lock on a person's row, which guards their sessions, roles, keys and limits. It refuses a closed account.
 func Lock(ctx context.Context, tx *db.Tx, userID int64) (*ent.User, error) {
 	row, err := tx.User.Query().Where(user.ID(userID), db.ForUpdate).Only(ctx)
 	if ent.IsNotFound(err) {
 		return nil, ErrNoUser
+	} else if err == nil && row.Closed {
+		return nil, ErrClosed
 	}
 	return row, err
 }
@@ -115,7 +133,10 @@ func (s *Service) UpdateProfile(ctx context.Context, in ProfileUpdateInput) (*Us
 	if err := s.words.Vet(ctx, &check, review.SubjectProfile, wordfilter.Field(in.Nickname, "nickname"), wordfilter.Field(in.Bio, "bio")); err != nil {
 		return nil, err
 	}
-	return s.editProfile(ctx, func(_ context.Context, _ *db.Tx, update *ent.UserUpdateOne) error {
+	return s.editProfile(ctx, func(ctx context.Context, tx *db.Tx, update *ent.UserUpdateOne) error {
+		if in.Nickname != nil {
+			s.Nicknames.Changed(tx, authz.UserID(ctx))
+		}
 		update.SetNillableNickname(in.Nickname).SetNillableFoldedNickname(input.Folded(in.Nickname)).SetNillableBio(in.Bio)
 		return nil
 	})
@@ -136,7 +157,11 @@ func (s *Service) UploadAvatar(ctx context.Context, file io.Reader) (*User, erro
 
 func (s *Service) editProfile(ctx context.Context, edit func(context.Context, *db.Tx, *ent.UserUpdateOne) error) (*User, error) {
 	return db.Get(ctx, s.DB, func(ctx context.Context, tx *db.Tx) (*User, error) {
-		update := tx.User.UpdateOneID(authz.UserID(ctx))
+		person, err := Lock(ctx, tx, authz.UserID(ctx))
+		if err != nil {
+			return nil, err
+		}
+		update := tx.User.UpdateOneID(person.ID)
 		if err := edit(ctx, tx, update); err != nil {
 			return nil, err
 		}

@@ -3,10 +3,14 @@ package account
 import (
 	"context"
 	"crypto/rand"
+	"strconv"
 	"strings"
 	"time"
 
+	"entgo.io/ent/dialect/sql"
+
 	"github.com/pet-home/pethome/ent"
+	"github.com/pet-home/pethome/ent/predicate"
 	"github.com/pet-home/pethome/ent/role"
 	"github.com/pet-home/pethome/ent/user"
 	"github.com/pet-home/pethome/internal/inbox"
@@ -16,6 +20,8 @@ import (
 	"github.com/pet-home/pethome/internal/platform/clock"
 	"github.com/pet-home/pethome/internal/platform/db"
 	"github.com/pet-home/pethome/internal/platform/input"
+	"github.com/pet-home/pethome/internal/platform/page"
+	"github.com/pet-home/pethome/internal/platform/search"
 )
 
 // Twelve letters of base 32 are 60 bits, so guesses at a code need no count.
@@ -51,6 +57,12 @@ func banOf(person *ent.User, now time.Time) *Ban {
 	return &Ban{person.BanReason, person.BannedUntil}
 }
 
+// IsBanned reports whether a ban keeps the person from signing in now.
+func IsBanned(ctx context.Context, tx *db.Tx, userID int64) (bool, error) {
+	person, err := db.OrNil(tx.User.Get(ctx, userID))
+	return person != nil && banOf(person, tx.Now()) != nil, err
+}
+
 func (s *Service) banned(ban *Ban) *apperr.Error {
 	if ban.Until == nil {
 		return apperr.New(apperr.AccountBanned, "This account is banned: %s", "该账号已被封禁：%s", ban.Reason)
@@ -68,12 +80,60 @@ func (s *Service) Account(ctx context.Context, userID int64) (*Account, error) {
 	if person == nil {
 		return nil, err
 	}
+	return accountOf(person, s.Clock.Now(ctx)), nil
+}
+
+// Filter narrows the list of accounts.
+type Filter struct {
+	Search *string
+	Banned *bool
+}
+
+// Search pages accounts for admins, newest first. The term is part of a nickname, a whole phone number or an id.
+func (s *Service) Search(ctx context.Context, filter Filter, r page.Request) (*page.Page[*Account], error) {
+	var check input.Check
+	check.Add(authz.Require(ctx, authz.UserManage, authz.Platform))
+	term := check.Term("search", filter.Search)
+	if check.Err() != nil {
+		return nil, check.Err()
+	}
 	now := s.Clock.Now(ctx)
+	query := s.DB.User.Query().Where(db.IfSet(term, func(term string) predicate.User {
+		id, _ := strconv.ParseInt(term, 10, 64)
+		phone, _ := parsePhone(term)
+		return user.Or(user.FoldedNicknameContains(term), user.ID(id), user.Phone(phone))
+	}), db.If(filter.Banned, func(wanted bool) predicate.User {
+		if wanted {
+			return user.And(user.Banned(true), user.Or(user.BannedUntilIsNil(), user.BannedUntilGT(now)))
+		}
+		return user.Or(user.Banned(false), user.BannedUntilLTE(now))
+	}))
+	people, err := page.Rows(ctx, r, query, page.Newest(func(person *ent.User) int64 { return person.ID }))
+	if err != nil {
+		return nil, err
+	}
+	return page.Convert(people, db.Map(people.Nodes, func(person *ent.User) *Account { return accountOf(person, now) })), nil
+}
+
+func (s *Service) indexNicknames() {
+	s.Nicknames = search.New(s.DB, s.Cache, "user", func(ctx context.Context, where func(*sql.Selector)) ([]search.Document, error) {
+		people, err := s.DB.User.Query().Where(where).Select(user.FieldFoldedNickname).All(ctx)
+		return db.Map(people, func(person *ent.User) search.Document {
+			return search.Document{ID: person.ID, Text: person.FoldedNickname}
+		}), err
+	})
+	s.OnCreate(func(_ context.Context, tx *db.Tx, userID int64) error {
+		s.Nicknames.Changed(tx, userID)
+		return nil
+	})
+}
+
+func accountOf(person *ent.User, now time.Time) *Account {
 	view := &Account{User: public(person), CreatedAt: person.CreatedAt, Ban: banOf(person, now)}
 	if t := tallyOf(person, nil, now); t.locked() {
 		view.LockedUntil = t.until
 	}
-	return view, nil
+	return view
 }
 
 // Unlock lets a person try their password again, from any device.
@@ -141,6 +201,7 @@ func (s *Service) BlankProfile(ctx context.Context, userID int64) error {
 			return err
 		}
 		s.Users.Changed(tx, userID)
+		s.Nicknames.Changed(tx, userID)
 		notice := inbox.Notice(inbox.KindRemoval, userID, apperr.Say("An admin cleared your profile", "管理员清除了你的个人资料"),
 			apperr.Say("Your nickname is now %s. Use it to sign in.", "你的昵称已改为 %s，请用它登录。", nickname))
 		notice.Channels = append(notice.Channels, inbox.SMS)

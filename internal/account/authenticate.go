@@ -60,10 +60,8 @@ func (s *Service) caller(ref sessionRef, st *standing) *authz.Caller {
 // asks the database, since another server may just have refreshed or used it.
 func (s *Service) standingOf(ctx context.Context, ref sessionRef, accepts func(*standing, time.Time) bool) (*standing, error) {
 	load := func(ctx context.Context) (*standing, error) { return s.loadStanding(ctx, ref) }
-	passes := func(st *standing) bool {
-		now := s.Clock.Now(ctx)
-		return now.Before(s.lapse(ref.sessionID, st.LastUsedAt)) && accepts(st, now)
-	}
+	now := s.Clock.Now(ctx) // before reading, so that a slow read does not age the session
+	passes := func(st *standing) bool { return now.Before(s.lapse(ref.sessionID, st.LastUsedAt)) && accepts(st, now) }
 	st, err := s.standings.Get(ctx, ref.userID, strconv.FormatInt(ref.sessionID, 36), load)
 	if err != nil || st == nil || passes(st) {
 		return st, err

@@ -77,7 +77,7 @@ func codeAllowed(ctx context.Context, tx *db.Tx, whose ...predicate.PhoneCode) e
 		next = later(next, sent[len(sent)-codesPerDay].CreatedAt.Add(day))
 	}
 	if wait := next.Sub(tx.Now()); wait > 0 {
-		return apperr.New(apperr.RateLimited, "Ask for another code in %.0f seconds.", "请在 %.0f 秒后再获取验证码。", math.Ceil(wait.Seconds()))
+		return apperr.Later(wait, "It is too soon for another code.", "获取验证码过于频繁，")
 	}
 	return nil
 }

@@ -59,7 +59,7 @@ func (s *Service) hash(ctx context.Context, password string, salt []byte, c cost
 	case s.hashing <- struct{}{}:
 		defer func() { <-s.hashing }()
 	case <-time.After(maxHashWait):
-		return "", apperr.New(apperr.RateLimited, "Too many people are signing in. Try again in a moment.", "登录的人太多，请稍后再试。")
+		return "", apperr.Later(maxHashWait, "Too many people are signing in.", "登录的人太多，")
 	case <-ctx.Done():
 		return "", ctx.Err()
 	}

@@ -38,6 +38,8 @@ func (s *Service) withOwnPassword(ctx context.Context, field, password string, p
 	person, err := s.DB.User.Get(ctx, current.UserID)
 	if err != nil {
 		return err
+	} else if person.Closed {
+		return authz.ErrSignedOut
 	}
 	guess := guess{field: field, password: password, person: person, device: device.ID(current.DeviceID)}
 	return s.withPassword(ctx, guess, func(ctx context.Context, tx *db.Tx, _ *ent.User, _ *ent.Device) error {

@@ -63,6 +63,9 @@ func (s *Service) VerifyPhone(ctx context.Context, phone, code string) error {
 		return err
 	}
 	err = s.DB.Tx(ctx, func(ctx context.Context, tx *db.Tx) error {
+		if _, err := Lock(ctx, tx, userID); err != nil {
+			return err
+		}
 		return tx.User.UpdateOneID(userID).SetPhone(phone).Exec(ctx)
 	})
 	if ent.IsConstraintError(err) {

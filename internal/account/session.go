@@ -102,3 +102,23 @@ func (s *Service) endSessions(ctx context.Context, tx *db.Tx, userID int64, whic
 	}
 	return ended, s.accessChanged(ctx, tx, userID)
 }
+
+// pruneSessions deletes those that can no longer be refreshed, and whose token has lapsed too.
+func (s *Service) pruneSessions(ctx context.Context) error {
+	now := s.Clock.Now(ctx)
+	over := session.And(session.RefreshedAtLT(now.Add(-refreshLifetime)), session.LastUsedAtLT(now.Add(-s.sessionTTL-useMemory)))
+	for after := int64(0); ; {
+		ids, err := s.DB.Session.Query().Where(over, session.IDGT(after)).Order(session.ByID()).Limit(db.PruneChunk).IDs(ctx)
+		if err != nil || len(ids) == 0 {
+			return err
+		}
+		after = ids[len(ids)-1]
+		err = s.DB.Tx(ctx, func(ctx context.Context, tx *db.Tx) error {
+			_, err := tx.Session.Delete().Where(session.IDIn(ids...), over).Exec(ctx)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+}

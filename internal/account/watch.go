@@ -8,8 +8,8 @@ import (
 
 	"github.com/pet-home/pethome/ent"
 	"github.com/pet-home/pethome/ent/user"
-	"github.com/pet-home/pethome/internal/platform"
 	"github.com/pet-home/pethome/internal/platform/authz"
+	"github.com/pet-home/pethome/internal/platform/clock"
 	"github.com/pet-home/pethome/internal/platform/db"
 	"github.com/pet-home/pethome/internal/platform/stream"
 )
@@ -61,7 +61,7 @@ func (s *Service) Watch(ctx context.Context, caller *authz.Caller, notify func(*
 func (s *Service) WatchAccess(ctx context.Context) (func(context.Context), error) {
 	seen, err := db.Counted(ctx, s.DB.Counter, accessCounter)
 	return func(ctx context.Context) {
-		trouble := platform.Trouble(s.Log, "cannot read changes to sessions and roles")
+		trouble := clock.Trouble(s.Log, "cannot read changes to sessions and roles")
 		for {
 			select {
 			case <-ctx.Done():

@@ -3,9 +3,10 @@ package media
 import (
 	"context"
 	"crypto/hmac"
-	"crypto/sha256"
 	"encoding/base64"
+	"errors"
 	"fmt"
+	"io/fs"
 	"net/http"
 	"regexp"
 	"strconv"
@@ -37,17 +38,18 @@ func (s *Service) link(ctx context.Context, name string) string {
 }
 
 func (s *Service) signature(name string, expires int64) string {
-	mac := hmac.New(sha256.New, s.DB.Home.Secret)
-	mac.Write(fmt.Appendf(nil, "picture %s %d", name, expires))
-	return base64.RawURLEncoding.EncodeToString(mac.Sum(nil))
+	return base64.RawURLEncoding.EncodeToString(s.DB.Sign("picture %s %d", name, expires))
 }
 
 var pictureName = regexp.MustCompile(`^[a-z0-9-]+\.(jpg|png)$`)
 
+// IsFileName reports whether an upload could have this name.
+func IsFileName(name string) bool { return pictureName.MatchString(name) }
+
 // ServeHTTP serves the pictures under Path, and never a listing.
 func (s *Service) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	name := strings.TrimPrefix(r.URL.Path, Path)
-	if !pictureName.MatchString(name) {
+	if !IsFileName(name) {
 		http.NotFound(w, r)
 		return
 	}
@@ -61,7 +63,17 @@ func (s *Service) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		}
 		caching = fmt.Sprint("private, max-age=", left)
 	}
+	file, err := s.Files.Open(r.Context(), name)
+	if errors.Is(err, fs.ErrNotExist) {
+		http.NotFound(w, r)
+		return
+	} else if err != nil {
+		s.Log.WarnContext(r.Context(), "cannot read a picture", "error", err)
+		http.Error(w, "Pictures cannot be read just now.", http.StatusServiceUnavailable)
+		return
+	}
+	defer file.Close()
 	w.Header().Set("Cache-Control", caching)
 	w.Header().Set("X-Content-Type-Options", "nosniff")
-	http.ServeFileFS(w, r, s.files.FS(), name)
+	http.ServeContent(w, r, name, time.Time{}, file)
 }

@@ -31,13 +31,15 @@ const (
 // Service keeps pictures.
 type Service struct {
 	*platform.Platform
-	files   Folder
+	Files   Files
 	baseURL string
 }
 
 // New makes the service. Links to pictures start with publicURL.
-func New(p *platform.Platform, files Folder, publicURL string) *Service {
-	return &Service{p, files, publicURL + Path}
+func New(p *platform.Platform, files Files, publicURL string) *Service {
+	s := &Service{p, files, publicURL + Path}
+	p.Jobs.Every("prune unused uploads", pruneInterval, s.prune)
+	return s
 }
 
 // Upload stores a picture for the caller, under a name that cannot be guessed.
@@ -55,17 +57,22 @@ func (s *Service) upload(ctx context.Context, file io.Reader, mark string, owner
 	if err != nil {
 		return nil, err
 	}
-	name := mark + strings.ToLower(rand.Text()) + prepared.Extension
-	if err := s.files.Put(name, prepared.Full); err != nil {
-		return nil, err
-	}
-	if err := s.files.Put(thumbnailPrefix+name, prepared.Thumbnail); err != nil {
-		return nil, err
-	}
-	return db.Get(ctx, s.DB, func(ctx context.Context, tx *db.Tx) (*stored.Image, error) {
-		image := stored.Image{ID: tx.NewID(), File: name, Width: prepared.Width, Height: prepared.Height}
-		return &image, tx.Picture.Create().SetID(image.ID).SetOwnerID(ownerID).SetImage(image).SetCreatedAt(tx.Now()).Exec(ctx)
+	image := stored.Image{File: mark + strings.ToLower(rand.Text()) + prepared.Extension, Width: prepared.Width, Height: prepared.Height}
+	// The row comes first, so that whatever a failure leaves behind is found and pruned.
+	err = s.DB.Tx(ctx, func(ctx context.Context, tx *db.Tx) error {
+		image.ID = tx.NewID()
+		return tx.Picture.Create().SetID(image.ID).SetOwnerID(ownerID).SetImage(image).SetCreatedAt(tx.Now()).Exec(ctx)
 	})
+	if err != nil {
+		return nil, err
+	}
+	if err := s.Files.Put(ctx, image.File, prepared.Full); err != nil {
+		return nil, err
+	}
+	if err := s.Files.Put(ctx, thumbnailPrefix+image.File, prepared.Thumbnail); err != nil {
+		return nil, err
+	}
+	return &image, nil
 }
 
 // Attach returns the pictures for a row to show. Each must be the caller's own upload, or one that
@@ -79,7 +86,8 @@ func (s *Service) Attach(ctx context.Context, tx *db.Tx, ids []int64, shown []st
 	if check.Count(field, len(ids), 0, maxPerItem); check.Err() != nil {
 		return nil, check.Err()
 	}
-	own, err := tx.Picture.Query().Where(picture.IDIn(ids...), picture.OwnerID(authz.UserID(ctx))).All(ctx)
+	// The lock keeps them from being pruned before they are marked.
+	own, err := tx.Picture.Query().Where(picture.IDIn(ids...), picture.OwnerID(authz.UserID(ctx)), db.ForUpdate).All(ctx)
 	if err != nil {
 		return nil, err
 	}
