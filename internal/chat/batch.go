@@ -10,7 +10,6 @@ import (
 	"github.com/pet-home/pethome/ent/message"
 	"github.com/pet-home/pethome/internal/inbox"
 	"github.com/pet-home/pethome/internal/media"
-	"github.com/pet-home/pethome/internal/platform/apperr"
 	"github.com/pet-home/pethome/internal/platform/db"
 	"github.com/pet-home/pethome/internal/platform/idempotency"
 	"github.com/pet-home/pethome/internal/platform/stream"
@@ -52,7 +51,7 @@ func (b *batch) lock(ctx context.Context, drafts []*draft) error {
 			private = append(private, d.members.CustomerID, d.members.PeerID)
 		}
 	}
-	err := idempotency.LockCallers(ctx, b.tx, keyed...)
+	_, err := idempotency.LockCallers(ctx, b.tx, keyed...)
 	if err != nil {
 		return err
 	}
@@ -82,9 +81,6 @@ func (b *batch) decide(ctx context.Context, d *draft) (*ent.Message, error) {
 	if err := b.allows(c, d); err != nil {
 		return nil, locate(err, conversationField)
 	}
-	if d.noItem {
-		return nil, apperr.Missing("item", "内容").At("itemId")
-	}
 	m := d.Message
 	m.ID, m.Seq, m.CreatedAt = b.tx.NewID(), c.LastSeq+1, b.tx.Now()
 	c.LastSeq, c.LastMessageID = m.Seq, m.ID
@@ -102,8 +98,6 @@ func (b *batch) allows(c *ent.Conversation, d *draft) error {
 		return errNoConversation
 	case !c.WithStore && b.blocked(c.CustomerID, c.PeerID):
 		return errBlocked
-	case d.approachesBuyer && !c.Welcomed:
-		return errApproach
 	case !c.WithStore || c.OpenDisputes > 0:
 		return nil
 	case d.storeClosed:

@@ -87,7 +87,7 @@ func TestFollow_GoesOnWhenEitherServerLosesRedis(t *testing.T) {
 	proxy := apitest.NewRedisProxy(t)
 	shop := newShop(t)
 	mimi, bobo, hers, _ := pair(shop)
-	cutOff := shop.StartServer(proxy.Route)
+	cutOff := shop.StartServer(proxy.AsRedis)
 	near, far := hers.As(bobo).Follow(nil), hers.As(bobo.On(cutOff)).Follow(nil)
 	nearList, farList := followList(bobo, nil), followList(bobo.On(cutOff), nil)
 	proxy.Cut()

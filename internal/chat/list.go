@@ -3,6 +3,8 @@ package chat
 import (
 	"context"
 
+	"entgo.io/ent/dialect/sql"
+
 	"github.com/pet-home/pethome/ent"
 	"github.com/pet-home/pethome/ent/conversation"
 	"github.com/pet-home/pethome/ent/predicate"
@@ -23,6 +25,17 @@ func (s *Service) Desk(ctx context.Context, storeID int64, r page.Request) (*pag
 		return nil, err
 	}
 	return s.list(ctx, r, conversation.PeerID(storeID))
+}
+
+// Unanswered pages those of them whose last message is the customer's.
+func (s *Service) Unanswered(ctx context.Context, storeID int64, r page.Request) (*page.Page[*ent.Conversation], error) {
+	if err := authz.Require(ctx, authz.ChatAnswer, storeID); err != nil {
+		return nil, err
+	}
+	lastIsCustomers := func(s *sql.Selector) {
+		s.Where(sql.ExprP("EXISTS (SELECT 1 FROM messages WHERE id = " + s.C(conversation.FieldLastMessageID) + " AND side = 'CUSTOMER')"))
+	}
+	return s.list(ctx, r, conversation.And(conversation.PeerID(storeID), lastIsCustomers))
 }
 
 func (s *Service) list(ctx context.Context, r page.Request, whose predicate.Conversation) (*page.Page[*ent.Conversation], error) {

@@ -8,7 +8,6 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/pet-home/pethome/internal/apitest"
-	"github.com/pet-home/pethome/internal/app"
 )
 
 func TestHistory_PagesBothWays(t *testing.T) {
@@ -92,7 +91,7 @@ func TestMarkRead_IsSharedByStaffAndNeverMovesBack(t *testing.T) {
 func TestPages_CostAFixedNumberOfStatements(t *testing.T) {
 	t.Parallel()
 	// Without Redis a restart leaves nothing cached.
-	shop := apitest.New(t, func(o *app.Options) { o.RedisURL = "" })
+	shop := apitest.New(t, apitest.WithoutRedis)
 	const size, most = 18, 17
 	mimi, home := shop.Buyer("100.00"), shop.NewStore()
 	long := mimi.ChatWithStore(home)

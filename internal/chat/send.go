@@ -8,8 +8,11 @@ import (
 	"io"
 
 	"github.com/pet-home/pethome/ent"
+	"github.com/pet-home/pethome/ent/conversation"
 	"github.com/pet-home/pethome/ent/message"
 	"github.com/pet-home/pethome/ent/schema/stored"
+	"github.com/pet-home/pethome/internal/account"
+	"github.com/pet-home/pethome/internal/media/photo"
 	"github.com/pet-home/pethome/internal/platform/apperr"
 	"github.com/pet-home/pethome/internal/platform/authz"
 	"github.com/pet-home/pethome/internal/platform/idempotency"
@@ -31,8 +34,6 @@ type draft struct {
 	members     *ent.Conversation
 	key         *idempotency.Key
 	storeClosed bool
-	// These refusals wait for the batch, where a repeat of what was sent earlier gets past them.
-	approachesBuyer, noItem bool
 }
 
 // SendText appends text to a conversation.
@@ -44,12 +45,12 @@ func (s *Service) SendText(ctx context.Context, conversationID int64, text strin
 		return nil, err
 	}
 	d.Text = text
-	return s.sending.Do(d)
+	return s.send(ctx, d)
 }
 
 // SendPicture appends a picture, which only those who can read the conversation get links to.
 func (s *Service) SendPicture(ctx context.Context, conversationID int64, file io.Reader, key *string) (*ent.Message, error) {
-	content, err := io.ReadAll(file) // the transport has bounded it
+	content, err := io.ReadAll(io.LimitReader(file, photo.MaxBytes+1)) // which is enough to refuse it
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +61,7 @@ func (s *Service) SendPicture(ctx context.Context, conversationID int64, file io
 	if d.Picture, err = s.media.UploadPrivate(ctx, bytes.NewReader(content)); err != nil {
 		return nil, err
 	}
-	return s.sending.Do(d)
+	return s.send(ctx, d)
 }
 
 // SendCard appends a product, pet or order that the sender can see.
@@ -73,8 +74,57 @@ func (s *Service) SendCard(ctx context.Context, conversationID int64, kind store
 	if err := s.describeCard(ctx, d); err != nil {
 		return nil, err
 	}
-	d.noItem = d.Card.Title == ""
+	if d.Card.Title == "" {
+		return s.repeatOr(ctx, d, apperr.Missing("item", "内容").At("itemId"))
+	}
+	return s.send(ctx, d)
+}
+
+func (s *Service) send(ctx context.Context, d *draft) (*ent.Message, error) {
+	if closed, err := s.writesToClosed(ctx, d); err != nil {
+		return nil, err
+	} else if closed {
+		return s.repeatOr(ctx, d, account.ErrClosed.At(conversationField))
+	}
+	if approaches, err := s.approachesBuyer(ctx, d); err != nil {
+		return nil, err
+	} else if approaches {
+		return s.repeatOr(ctx, d, errApproach)
+	}
 	return s.sending.Do(d)
+}
+
+// writesToClosed reports that the person at the other end has closed their account.
+func (s *Service) writesToClosed(ctx context.Context, d *draft) (bool, error) {
+	readerID := d.members.CustomerID
+	if d.Side == message.SideCustomer {
+		if readerID = d.members.PeerID; d.members.WithStore {
+			return false, nil
+		}
+	}
+	reader, err := s.accounts.Users.Get(ctx, readerID)
+	return reader != nil && reader.Closed, err
+}
+
+// approachesBuyer asks again what Start did: the peer may have become a buyer, or the sender staff, since then.
+func (s *Service) approachesBuyer(ctx context.Context, d *draft) (bool, error) {
+	if d.members.WithStore || d.members.Welcomed || d.Side != message.SideCustomer {
+		return false, nil
+	}
+	if buyer, err := s.isBuyer(ctx, d.members.PeerID); !buyer {
+		return false, err
+	}
+	// The cache may not have heard yet that the buyer has written.
+	return s.DB.Conversation.Query().Where(conversation.ID(d.ConversationID), conversation.Welcomed(false)).Exist(ctx)
+}
+
+// repeatOr refuses a draft, unless it repeats a message that was sent before the refusal arose.
+func (s *Service) repeatOr(ctx context.Context, d *draft, refusal error) (*ent.Message, error) {
+	first, err := d.key.First(ctx, s.DB, s.Clock.Now(ctx))
+	if err != nil || first.ID == 0 {
+		return nil, cmp.Or(err, refusal)
+	}
+	return s.DB.Message.Get(ctx, first.ID)
 }
 
 func (s *Service) describeCard(ctx context.Context, d *draft) error {
@@ -120,11 +170,6 @@ func (s *Service) draft(ctx context.Context, mutation string, conversationID int
 			return nil, err
 		}
 		d.storeClosed = seller.Closed
-	} else if !d.members.Welcomed && d.Side == message.SideCustomer {
-		// They may have become a buyer, or the sender staff, since the conversation was opened.
-		if d.approachesBuyer, err = s.isBuyer(ctx, d.members.PeerID); err != nil {
-			return nil, err
-		}
 	}
 	if key != nil {
 		d.SenderKey = []byte(*key)

@@ -109,6 +109,8 @@ func (s *Service) mayApproach(ctx context.Context, userID int64) error {
 	callerID := authz.UserID(ctx)
 	if person, err := s.accounts.Users.Get(ctx, userID); person == nil {
 		return cmp.Or[error](err, account.ErrNoUser)
+	} else if person.Closed {
+		return account.ErrClosed
 	} else if userID == callerID {
 		return apperr.New(apperr.InvalidInput, "This is you.", "不能给自己发消息。")
 	}

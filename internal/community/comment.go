@@ -16,7 +16,6 @@ import (
 	"github.com/pet-home/pethome/internal/platform/idempotency"
 	"github.com/pet-home/pethome/internal/platform/input"
 	"github.com/pet-home/pethome/internal/platform/page"
-	"github.com/pet-home/pethome/internal/wordfilter"
 )
 
 const maxComment = 1000
@@ -45,14 +44,15 @@ func (s *Service) CreateComment(ctx context.Context, in CommentCreateInput) (*en
 	check.Text("text", &in.Text, maxComment)
 	key, err := idempotency.New(ctx, "commentCreate", in.IdempotencyKey, in)
 	check.Add(err)
-	if err := s.words.Vet(ctx, &check, review.SubjectComment, wordfilter.Field(&in.Text, "text")); err != nil {
-		return nil, err
-	}
-	id, err := key.Do(ctx, s.DB, func(ctx context.Context, tx *db.Tx) (int64, error) { return s.createComment(ctx, tx, in) })
+	made, err := s.write(ctx, &check, key, review.SubjectComment, &in.Text, func(ctx context.Context, tx *db.Tx) (int64, error) {
+		return s.createComment(ctx, tx, in)
+	})
 	if err != nil {
 		return nil, err
 	}
-	return s.Comments.Get(ctx, id)
+	// A comment that has been deleted since is told back to its author from what they sent.
+	c, err := s.Comments.Get(ctx, made.ID)
+	return cmp.Or(c, &ent.Comment{ID: made.ID, PostID: in.PostID, AuthorID: authz.UserID(ctx), Text: in.Text, CreatedAt: made.At}), err
 }
 
 func (s *Service) createComment(ctx context.Context, tx *db.Tx, in CommentCreateInput) (int64, error) {
@@ -94,12 +94,21 @@ func (s *Service) DeleteComment(ctx context.Context, id int64) error {
 		if err := s.allowRemoval(ctx, tx, "commentDelete", id, c.AuthorID, c.Text); err != nil {
 			return err
 		}
-		deleted, err := s.deleteComments(ctx, tx, c.PostID, comment.Or(comment.ID(id), comment.ThreadID(id)))
-		if deleted == 0 {
+		found, err := s.removeComment(ctx, tx, c)
+		if !found {
 			return cmp.Or[error](err, errNoComment.At("id"))
 		}
-		return s.count(ctx, tx, c, -deleted)
+		return err
 	})
+}
+
+// removeComment needs the comment's post locked.
+func (s *Service) removeComment(ctx context.Context, tx *db.Tx, c *ent.Comment) (found bool, err error) {
+	deleted, err := s.deleteComments(ctx, tx, c.PostID, comment.Or(comment.ID(c.ID), comment.ThreadID(c.ID)))
+	if deleted == 0 {
+		return false, err
+	}
+	return true, s.count(ctx, tx, c, -deleted)
 }
 
 func (s *Service) deleteComments(ctx context.Context, tx *db.Tx, postID int64, which ...predicate.Comment) (int, error) {

@@ -2,11 +2,15 @@
 package community
 
 import (
+	"cmp"
 	"context"
+
+	"entgo.io/ent/dialect/sql"
 
 	"github.com/pet-home/pethome/ent"
 	"github.com/pet-home/pethome/ent/comment"
 	"github.com/pet-home/pethome/ent/post"
+	"github.com/pet-home/pethome/ent/review"
 	"github.com/pet-home/pethome/internal/account"
 	"github.com/pet-home/pethome/internal/inbox"
 	"github.com/pet-home/pethome/internal/media"
@@ -16,7 +20,10 @@ import (
 	"github.com/pet-home/pethome/internal/platform/authz"
 	"github.com/pet-home/pethome/internal/platform/cache"
 	"github.com/pet-home/pethome/internal/platform/db"
+	"github.com/pet-home/pethome/internal/platform/idempotency"
+	"github.com/pet-home/pethome/internal/platform/input"
 	"github.com/pet-home/pethome/internal/platform/page"
+	"github.com/pet-home/pethome/internal/platform/search"
 	"github.com/pet-home/pethome/internal/wordfilter"
 )
 
@@ -35,6 +42,7 @@ type Service struct {
 	inboxes                 *inbox.Service
 	words                   *wordfilter.Service
 	postLists, commentLists *page.Lists
+	index                   *search.Index
 }
 
 // New makes the service.
@@ -57,11 +65,40 @@ func New(p *platform.Platform, accounts *account.Service, pictures *media.Servic
 		return db.Index(rows, commentID), err
 	})
 	s.Comments.Refers = func(ctx context.Context, row *ent.Comment) { accounts.Users.Expect(ctx, row.AuthorID, row.AnswersID) }
+	s.Posts.Screen(p.DB, post.Table)
+	s.Comments.Screen(p.DB, comment.Table)
+	s.index = search.New(p.DB, p.Cache, "post", func(ctx context.Context, where func(*sql.Selector)) ([]search.Document, error) {
+		rows, err := p.DB.Post.Query().Where(where).Select(post.FieldAuthorID, post.FieldText).All(ctx)
+		return db.Map(rows, func(row *ent.Post) search.Document {
+			return search.Document{ID: row.ID, Owner: row.AuthorID, Text: input.Fold(row.Text)}
+		}), err
+	})
 	return s
 }
 
 func postID(p *ent.Post) int64       { return p.ID }
 func commentID(c *ent.Comment) int64 { return c.ID }
+
+// write vets what the caller wrote and creates it. A repeat is not vetted, since the word lists may have changed.
+func (s *Service) write(
+	ctx context.Context, check *input.Check, key *idempotency.Key, subject review.Subject, text *string, create func(context.Context, *db.Tx) (int64, error),
+) (idempotency.Result, error) {
+	now := s.Clock.Now(ctx)
+	first, err := key.First(ctx, s.DB, now)
+	if err = cmp.Or(check.Err(), err); err != nil || first.ID != 0 {
+		return first, err
+	}
+	if err := s.words.Vet(ctx, check, subject, wordfilter.Field(text, "text")); err != nil {
+		return first, err
+	}
+	id, err := key.Do(ctx, s.DB, func(ctx context.Context, tx *db.Tx) (int64, error) {
+		if err := idempotency.LockCaller(ctx, tx, authz.UserID(ctx)); err != nil {
+			return 0, err
+		}
+		return create(ctx, tx)
+	})
+	return idempotency.Result{ID: id, At: now}, err
+}
 
 // lockPost takes a post in order to change it. The field is the argument that named it.
 func (s *Service) lockPost(ctx context.Context, tx *db.Tx, id int64, field string) (*ent.Post, error) {

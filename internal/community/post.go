@@ -1,6 +1,7 @@
 package community
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/pet-home/pethome/ent"
@@ -13,11 +14,20 @@ import (
 	"github.com/pet-home/pethome/internal/platform/idempotency"
 	"github.com/pet-home/pethome/internal/platform/input"
 	"github.com/pet-home/pethome/internal/platform/page"
-	"github.com/pet-home/pethome/internal/wordfilter"
 )
 
 // ListPosts pages everyone's posts, or one person's, newest first.
-func (s *Service) ListPosts(ctx context.Context, authorID *int64, r page.Request) (*page.Page[*ent.Post], error) {
+func (s *Service) ListPosts(ctx context.Context, authorID *int64, text *string, r page.Request) (*page.Page[*ent.Post], error) {
+	var check input.Check
+	if term := check.Term("search", text); check.Err() != nil {
+		return nil, check.Err()
+	} else if term != "" {
+		found, err := s.index.Find(ctx, term, authorID)
+		if err != nil {
+			return nil, err
+		}
+		return page.Known(ctx, r, found.IDs, s.Posts, postID)
+	}
 	return page.Records(ctx, r, s.DB.Post.Query().Where(db.If(authorID, post.AuthorID)), page.List[*ent.Post]{
 		Records: s.Posts, Sort: page.Newest(postID), Lists: s.postLists, Owner: input.Or(authorID, cache.Everyone), Filter: authorID,
 	})
@@ -38,22 +48,22 @@ func (s *Service) CreatePost(ctx context.Context, in PostCreateInput) (*ent.Post
 	}
 	key, err := idempotency.New(ctx, "postCreate", in.IdempotencyKey, in)
 	check.Add(err)
-	if err := s.words.Vet(ctx, &check, review.SubjectPost, wordfilter.Field(&in.Text, "text")); err != nil {
-		return nil, err
-	}
-	id, err := key.Do(ctx, s.DB, func(ctx context.Context, tx *db.Tx) (int64, error) {
+	made, err := s.write(ctx, &check, key, review.SubjectPost, &in.Text, func(ctx context.Context, tx *db.Tx) (int64, error) {
 		pictures, err := s.media.Attach(ctx, tx, in.PictureIDs, nil)
 		if err != nil {
 			return 0, err
 		}
 		id, authorID := tx.NewID(), authz.UserID(ctx)
 		s.postLists.Changed(tx, cache.Everyone, authorID)
+		s.index.Changed(tx, id)
 		return id, tx.Post.Create().SetID(id).SetAuthorID(authorID).SetText(in.Text).SetPictures(pictures).SetCreatedAt(tx.Now()).Exec(ctx)
 	})
 	if err != nil {
 		return nil, err
 	}
-	return s.Posts.Get(ctx, id)
+	// A post that has been deleted since is told back to its author from what they sent.
+	p, err := s.Posts.Get(ctx, made.ID)
+	return cmp.Or(p, &ent.Post{ID: made.ID, AuthorID: authz.UserID(ctx), Text: in.Text, CreatedAt: made.At}), err
 }
 
 // DeletePost removes a post with its comments and likes, for its author or an admin.
@@ -66,21 +76,31 @@ func (s *Service) DeletePost(ctx context.Context, id int64) error {
 		if err := s.allowRemoval(ctx, tx, "postDelete", id, p.AuthorID, p.Text); err != nil {
 			return err
 		}
-		if _, err := s.deleteComments(ctx, tx, id); err != nil {
-			return err
-		}
-		if _, err := tx.Like.Delete().Where(like.PostID(id)).Exec(ctx); err != nil {
-			return err
-		}
-		s.postLists.Changed(tx, cache.Everyone, p.AuthorID)
-		return tx.Post.DeleteOne(p).Exec(ctx)
+		return s.removePost(ctx, tx, id, p.AuthorID)
 	})
+}
+
+// removePost needs the post locked.
+func (s *Service) removePost(ctx context.Context, tx *db.Tx, id, authorID int64) error {
+	if _, err := s.deleteComments(ctx, tx, id); err != nil {
+		return err
+	}
+	if _, err := tx.Like.Delete().Where(like.PostID(id)).Exec(ctx); err != nil {
+		return err
+	}
+	s.postLists.Changed(tx, cache.Everyone, authorID)
+	s.index.Changed(tx, id)
+	_, err := tx.Post.Delete().Where(post.ID(id)).Exec(ctx)
+	return err
 }
 
 // SetLike makes the caller like a post or not, whichever they did before.
 func (s *Service) SetLike(ctx context.Context, id int64, liked bool) (*ent.Post, error) {
 	userID := authz.UserID(ctx)
 	err := s.DB.Tx(ctx, func(ctx context.Context, tx *db.Tx) error {
+		if err := idempotency.LockCaller(ctx, tx, userID); err != nil {
+			return err
+		}
 		if _, err := s.lockPost(ctx, tx, id, "id"); err != nil {
 			return err
 		}

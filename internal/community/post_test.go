@@ -96,7 +96,7 @@ func TestPosts_AreNewestFirstAndKeepUpWithChanges(t *testing.T) {
 func TestPages_CostTheSameStatementsAtAnySize(t *testing.T) {
 	t.Parallel()
 	statements := func(size int) (counts []int) {
-		shop := apitest.New(t)
+		shop := apitest.New(t, apitest.WithoutRedis)
 		reader := shop.Customer()
 		first := reader.Publish("First")
 		thread := reader.Comment(first, "", "Thread")

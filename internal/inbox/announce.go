@@ -14,6 +14,7 @@ import (
 	"github.com/pet-home/pethome/internal/platform/apperr"
 	"github.com/pet-home/pethome/internal/platform/audit"
 	"github.com/pet-home/pethome/internal/platform/authz"
+	"github.com/pet-home/pethome/internal/platform/cache"
 	"github.com/pet-home/pethome/internal/platform/db"
 	"github.com/pet-home/pethome/internal/platform/idempotency"
 	"github.com/pet-home/pethome/internal/platform/input"
@@ -76,6 +77,7 @@ func (s *Service) announce(ctx context.Context, tx *db.Tx, notice stored.Notice,
 			return 0, err
 		}
 	}
+	s.counts.Changed(tx, cache.Everyone)
 	s.Announcements.Appended(tx, stream.Head{Topic: announcementTopic, Seq: seq})
 	return id, tx.Announcement.Create().SetID(id).SetSeq(seq).SetSenderID(notice.SenderID).SetAudience(to.name).SetStoreID(to.storeID).
 		SetContent(notice).SetInApp(slices.Contains(notice.Channels, InApp)).SetCreatedAt(tx.Now()).Exec(ctx)

@@ -138,7 +138,7 @@ func countWork(t *testing.T, shop *apitest.Shop) *atomic.Int64 {
 
 func TestAnnouncement_CostsTheSameForFewPeopleAndMany(t *testing.T) {
 	t.Parallel()
-	shop := apitest.New(t, apitest.NewRelay(t).Route)
+	shop := apitest.New(t, apitest.NewRelay(t).Route, apitest.WithoutRedis)
 	work, admin, reader := countWork(t, shop), shop.Admin(), shop.Customer()
 	// The least of three leaves out a session that had to be loaded again.
 	cost := func(call func()) int {
@@ -149,7 +149,10 @@ func TestAnnouncement_CostsTheSameForFewPeopleAndMany(t *testing.T) {
 		return min(once(), once(), once())
 	}
 	send := func() { announce(admin, "Sale", via("IN_APP", "SMS", "PUSH")).OK() }
-	count := func() { unread(reader) }
+	count := func() { // after a change, so that it is not answered from the cache
+		send()
+		unread(reader)
+	}
 
 	sendToFew, countAmongFew := cost(send), cost(count)
 	addCrowd(t, shop, 1200)
@@ -157,7 +160,19 @@ func TestAnnouncement_CostsTheSameForFewPeopleAndMany(t *testing.T) {
 	assert.Positive(t, sendToFew)
 	assert.Equal(t, sendToFew, cost(send))
 	assert.Equal(t, countAmongFew, cost(count))
-	assert.Equal(t, 6, unread(reader))
+	assert.Equal(t, 12, unread(reader))
+}
+
+func TestAnnouncement_ReachesABuyerWhosePaymentCommitsJustAfterIt(t *testing.T) {
+	shop := newShop(t)
+	store, buyer := shop.NewStore(), shop.Buyer("9.00")
+	held := buyer.Hold(store.AddProduct("Cat food", "1.00", 9).Line(1)).OrderID()
+	announce(shop.Admin(), "Sale", customersOf(store)).OK()
+	before := unread(buyer)
+
+	buyer.Pay(held, "WALLET").OK() // at the same instant
+
+	assert.Equal(t, before+1, unread(buyer))
 }
 
 func TestAnnouncement_RefusesBadInputAndRepeats(t *testing.T) {

@@ -19,9 +19,10 @@ import (
 type broadcast struct {
 	*ent.Announcement
 
-	mu    sync.Mutex
-	isFor map[int64]bool // by person
-	items map[variant]*Item
+	mu       sync.Mutex
+	caughtUp bool
+	isFor    map[int64]bool // by person
+	items    map[variant]*Item
 }
 
 // variant is what a live announcement differs by from one reader to the next.
@@ -61,6 +62,17 @@ func (s *Service) reaches(ctx context.Context, b *broadcast, userID int64) (bool
 	return b.isFor[userID], nil
 }
 
+// catchUpTo finds the notifications from before a live announcement, whose news it can overtake, once for all who listen.
+func (s *Service) catchUpTo(ctx context.Context, b *broadcast) (err error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if !b.caughtUp {
+		err = s.Personal.CatchUp(ctx)
+		b.caughtUp = err == nil
+	}
+	return err
+}
+
 // reader follows one person's two logs.
 type reader struct {
 	*Service
@@ -79,10 +91,10 @@ type reader struct {
 func (s *Service) Follow(ctx context.Context, after *string) (<-chan *Item, error) {
 	r, wake := &reader{Service: s, userID: authz.UserID(ctx)}, stream.NewSignal()
 	var err error
-	if r.personal, err = s.Personal.Open(ctx, r.userID, wake); err != nil {
+	if r.announcements, err = s.Announcements.Open(ctx, announcementTopic, wake); err != nil {
 		return nil, err
 	}
-	if r.announcements, err = s.Announcements.Open(ctx, announcementTopic, wake); err != nil {
+	if r.personal, err = s.Personal.Open(ctx, r.userID, wake); err != nil {
 		return nil, err
 	}
 	r.at = place{personal: r.personal.After, announced: r.announcements.After}
@@ -121,7 +133,9 @@ func (r *reader) take(ctx context.Context) ([]*Item, error) {
 // refill looks at the announcements first, so that a notification written before one of them is found too.
 func (r *reader) refill(ctx context.Context) (err error) {
 	if len(r.broadcasts) == 0 {
-		r.broadcasts, err = r.announcements.Take(ctx)
+		if r.broadcasts, err = r.announcements.Take(ctx); len(r.broadcasts) > 0 && r.announcements.After > r.announcements.Opened {
+			err = r.catchUpTo(ctx, r.broadcasts[len(r.broadcasts)-1])
+		}
 	}
 	if len(r.notifications) == 0 && err == nil {
 		r.notifications, err = r.personal.Take(ctx)

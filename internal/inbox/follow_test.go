@@ -1,16 +1,20 @@
 package inbox_test
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
 	"github.com/pet-home/pethome/internal/apitest"
+	"github.com/pet-home/pethome/internal/platform/db"
 )
 
 // resumesExactly requires each item's cursor to yield the items after it.
@@ -106,13 +110,30 @@ func TestRace_AReaderWhoKeepsReconnectingGetsEachItemOnce(t *testing.T) {
 	}
 
 	require.Equal(t, map[string]int{"": senders}, apitest.Tally(<-sent))
-	assert.ElementsMatch(t, titles(listed(reader)), got)
+	assert.EventuallyWithT(t, func(c *assert.CollectT) { assert.ElementsMatch(c, titles(listed(reader)), got) }, apitest.Patience, 20*time.Millisecond)
 	for sender := range byte(senders) {
 		own := slices.DeleteFunc(slices.Clone(got), func(title string) bool { return title[0] != '0'+sender })
 		assert.IsIncreasing(t, own)
 	}
 	announce(admin, last).OK()
 	assert.Empty(t, heard(follow(reader, cursor)))
+}
+
+func TestFollow_KeepsANoteAheadOfAnAnnouncementThatOvertakesItsNews(t *testing.T) {
+	shop := newShop(t)
+	admin, reader := shop.Admin(), shop.Customer()
+	socket := follow(reader, nil)
+	note(admin, reader, "note").OK()
+	socket.Next().OK()
+	first := shop.DB.Notification.Query().OnlyX(t.Context())
+	require.NoError(t, shop.DB.Tx(t.Context(), func(ctx context.Context, tx *db.Tx) error { // as another server would, whose news is late
+		return cmp.Or(tx.Inbox.UpdateOneID(first.UserID).AddLastSeq(1).Exec(ctx), tx.Notification.Create().SetID(tx.NewID()).SetUserID(first.UserID).
+			SetSeq(first.Seq+1).SetAfterAnnouncement(first.AfterAnnouncement).SetContent(first.Content).SetCreatedAt(tx.Now()).Exec(ctx))
+	}))
+
+	announce(admin, last).OK()
+
+	assert.Equal(t, []string{"note"}, titles(heard(socket)))
 }
 
 func TestFollow_IsLiveOnlyWithoutACursorAndRefusesAStrangeOne(t *testing.T) {

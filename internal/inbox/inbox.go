@@ -12,6 +12,7 @@ import (
 	"github.com/pet-home/pethome/internal/platform"
 	"github.com/pet-home/pethome/internal/platform/apperr"
 	"github.com/pet-home/pethome/internal/platform/authz"
+	"github.com/pet-home/pethome/internal/platform/cache"
 	"github.com/pet-home/pethome/internal/platform/db"
 	"github.com/pet-home/pethome/internal/platform/input"
 	"github.com/pet-home/pethome/internal/platform/jobs"
@@ -24,6 +25,9 @@ const (
 	KindOfficial     stored.NotificationKind = "OFFICIAL"
 	KindNote         stored.NotificationKind = "NOTE"
 	KindOrder        stored.NotificationKind = "ORDER"
+	KindPayment      stored.NotificationKind = "PAYMENT"
+	KindAdoption     stored.NotificationKind = "ADOPTION"
+	KindAppointment  stored.NotificationKind = "APPOINTMENT"
 	KindComment      stored.NotificationKind = "COMMENT"
 	KindDispute      stored.NotificationKind = "DISPUTE"
 	KindFeedback     stored.NotificationKind = "FEEDBACK"
@@ -44,7 +48,11 @@ type Service struct {
 	// Personal has a topic for each person, and Announcements a single one.
 	Personal      *stream.Log[*ent.Notification]
 	Announcements *stream.Log[*broadcast]
+	// PurchaseStamp changes with a person's orders, which let them into stores' audiences. The order package sets it.
+	PurchaseStamp func(ctx context.Context, userID int64) (string, error)
 
+	// counts has a membership key for each inbox, and everyone's stands for the announcements.
+	counts            *cache.Queries[int]
 	relay             *Relay
 	demo              bool
 	deliver, spreadTo jobs.Kind
@@ -52,7 +60,7 @@ type Service struct {
 
 // New makes the service. Without a relay nothing goes out by SMS or push, though the demo keeps what would have.
 func New(p *platform.Platform, relay *Relay, demo bool) *Service {
-	s := &Service{Platform: p, relay: relay, demo: demo}
+	s := &Service{Platform: p, relay: relay, demo: demo, counts: cache.NewQueries[int](p.Cache, "inbox")}
 	s.Personal = stream.NewLog(p.Bus, "notification", p.Log, stream.LogSource[*ent.Notification]{Read: s.readPersonal, Heads: s.personalHeads})
 	s.Announcements = stream.NewLog(p.Bus, "announcement", p.Log, stream.LogSource[*broadcast]{Read: s.readBroadcasts, Heads: s.announcementHead})
 	s.deliver = p.Jobs.RegisterOutside("inbox.deliver", s.send)
@@ -94,8 +102,14 @@ func (s *Service) Notify(ctx context.Context, tx *db.Tx, notice stored.Notice, u
 	if err != nil {
 		return err
 	}
+	s.counts.Changed(tx, db.Map(boxes, inboxID)...)
 	s.Personal.Appended(tx, db.Map(boxes, func(box *ent.Inbox) stream.Head { return stream.Head{Topic: box.ID, Seq: box.LastSeq + 1} })...)
 	return tx.Inbox.Update().Where(inbox.IDIn(db.Map(boxes, inboxID)...)).AddLastSeq(1).Exec(ctx)
+}
+
+// NotifyLast is Notify for a transaction that may still have other locks to take.
+func (s *Service) NotifyLast(tx *db.Tx, notice stored.Notice, userIDs ...int64) {
+	tx.BeforeCommit(func(ctx context.Context) error { return s.Notify(ctx, tx, notice, userIDs...) })
 }
 
 // Notice is one that goes to the inbox and by push, as most do.

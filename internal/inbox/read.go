@@ -1,18 +1,19 @@
 package inbox
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math"
-	"slices"
 
 	"github.com/pet-home/pethome/ent"
 	"github.com/pet-home/pethome/ent/announcement"
 	"github.com/pet-home/pethome/ent/inbox"
 	"github.com/pet-home/pethome/ent/notification"
 	"github.com/pet-home/pethome/ent/predicate"
-	"github.com/pet-home/pethome/internal/platform/apperr"
 	"github.com/pet-home/pethome/internal/platform/authz"
+	"github.com/pet-home/pethome/internal/platform/cache"
 	"github.com/pet-home/pethome/internal/platform/db"
 	"github.com/pet-home/pethome/internal/platform/input"
 	"github.com/pet-home/pethome/internal/platform/page"
@@ -25,8 +26,7 @@ type view struct {
 	announcements func() *ent.AnnouncementQuery
 }
 
-func viewOf(ctx context.Context, client *ent.Client, lock ...predicate.Inbox) (view, error) {
-	userID := authz.UserID(ctx)
+func viewOf(ctx context.Context, client *ent.Client, userID int64, lock ...predicate.Inbox) (view, error) {
 	box, err := client.Inbox.Query().Where(inbox.ID(userID)).Where(lock...).Only(ctx)
 	if err != nil {
 		return view{}, err
@@ -49,23 +49,47 @@ func countBoth(ctx context.Context, personal *ent.NotificationQuery, announcemen
 	return own + announced, errors.Join(ownErr, err)
 }
 
-// Unread counts the caller's unread items.
-func (s *Service) Unread(ctx context.Context) (int, error) {
-	v, err := viewOf(ctx, s.DB.Client)
-	if err != nil {
-		return 0, err
-	}
-	return countBoth(ctx, v.personal().Where(notification.Read(false)), v.unreadAnnouncements())
-}
-
 // End is the cursor from which everything that the caller is yet to get will follow.
 func (s *Service) End(ctx context.Context) (string, error) {
-	box, err := s.Own(ctx)
-	if err != nil {
-		return "", err
+	userID, numbers := authz.UserID(ctx), cache.Alongside[int64](s.counts)
+	personal, personalErr := numbers.Get(ctx, userID, "last", func(ctx context.Context) (int64, error) {
+		heads, err := s.personalHeads(ctx, []int64{userID})
+		return heads[userID], err
+	})
+	announced, err := numbers.Get(ctx, cache.Everyone, "last", func(ctx context.Context) (int64, error) {
+		return db.Counted(ctx, s.DB.Counter, announcementCounter)
+	})
+	return place{personal: personal, announced: announced}.String(), cmp.Or(personalErr, err)
+}
+
+// ask answers a question about the caller's inbox, and keeps the answer until that inbox or the caller's audiences
+// change. With the end in the question, no answer is older than a cursor that was given out before it.
+func ask[V any](ctx context.Context, s *Service, question string, answer func(context.Context, view) (V, error)) (V, error) {
+	var none V
+	caller := authz.From(ctx)
+	end, endErr := s.End(ctx)
+	bought, err := s.PurchaseStamp(ctx, caller.UserID)
+	if err := cmp.Or(endErr, err); err != nil {
+		return none, err
 	}
-	announced, err := db.Counted(ctx, s.DB.Counter, announcementCounter)
-	return place{personal: box.LastSeq, announced: announced}.String(), err
+	return cache.Alongside[V](s.counts).Get(ctx, caller.UserID, fmt.Sprintln(question, end, bought, caller.AccessSeq), func(ctx context.Context) (V, error) {
+		v, err := viewOf(ctx, s.DB.Client, caller.UserID)
+		if err != nil {
+			return none, err
+		}
+		return answer(ctx, v)
+	})
+}
+
+// Unread counts the caller's unread items.
+func (s *Service) Unread(ctx context.Context) (int, error) {
+	return ask(ctx, s, "unread", func(ctx context.Context, v view) (int, error) {
+		return countBoth(ctx, v.personal().Where(db.Flag(notification.FieldRead, false)), v.unreadAnnouncements())
+	})
+}
+
+func (s *Service) total(ctx context.Context) (int, error) {
+	return ask(ctx, s, "total", func(ctx context.Context, v view) (int, error) { return countBoth(ctx, v.personal(), v.announcements()) })
 }
 
 // List pages the caller's inbox, newest first.
@@ -85,24 +109,29 @@ func (s *Service) List(ctx context.Context, first *int, after *string) (*page.Pa
 	if check.Err() != nil {
 		return nil, check.Err()
 	}
-	v, err := viewOf(ctx, s.DB.Client)
-	if err != nil {
-		return nil, err
-	}
 	size := input.Or(first, page.DefaultSize)
-	items, err := v.newest(ctx, below, size+1)
-	total := func(ctx context.Context) (int, error) { return countBoth(ctx, v.personal(), v.announcements()) }
-	return page.Of(items[:min(size, len(items))], after != nil, len(items) > size, (*Item).Cursor, total), err
+	found, err := ask(ctx, s, fmt.Sprint(size, " below ", below), func(ctx context.Context, v view) (rows, error) { return v.newest(ctx, below, size+1) })
+	items := found.merge(ctx, below, size+1)
+	return page.Of(items[:min(size, len(items))], after != nil, len(items) > size, (*Item).Cursor, s.total), err
 }
 
-// newest merges the two logs backwards from a place.
-func (v view) newest(ctx context.Context, from place, limit int) (items []*Item, err error) {
+// rows are the newest of each log.
+type rows struct {
+	Box       *ent.Inbox
+	Personal  []*ent.Notification
+	Announced []*ent.Announcement
+}
+
+func (v view) newest(ctx context.Context, from place, limit int) (rows, error) {
 	// Notifications are read first, so that every announcement which their cursors pass is found.
-	personal, err := v.personal().Where(notification.SeqLTE(from.personal)).Order(ent.Desc(notification.FieldSeq)).Limit(limit).All(ctx)
-	if err != nil {
-		return nil, err
-	}
+	personal, personalErr := v.personal().Where(notification.SeqLTE(from.personal)).Order(ent.Desc(notification.FieldSeq)).Limit(limit).All(ctx)
 	announced, err := v.announcements().Where(announcement.SeqLTE(from.announced)).Order(ent.Desc(announcement.FieldSeq)).Limit(limit).All(ctx)
+	return rows{v.box, personal, announced}, cmp.Or(personalErr, err)
+}
+
+// merge goes backwards through the two logs from a place.
+func (r rows) merge(ctx context.Context, from place, limit int) (items []*Item) {
+	personal, announced := r.Personal, r.Announced
 	for len(items) < limit && len(personal)+len(announced) > 0 {
 		if len(announced) == 0 || len(personal) > 0 && !precedes(personal[0], announced[0]) {
 			items, personal = append(items, personalItem(ctx, personal[0], min(from.announced, personal[0].AfterAnnouncement))), personal[1:]
@@ -112,56 +141,7 @@ func (v view) newest(ctx context.Context, from place, limit int) (items []*Item,
 		if len(personal) > 0 {
 			older = personal[0].Seq
 		}
-		items, announced = append(items, announcedItem(ctx, announced[0], hasRead(v.box, announced[0]), older)), announced[1:]
+		items, announced = append(items, announcedItem(ctx, announced[0], hasRead(r.Box, announced[0]), older)), announced[1:]
 	}
-	return items, err
-}
-
-// MarkRead marks one of the caller's items.
-func (s *Service) MarkRead(ctx context.Context, id int64) error {
-	return s.DB.Tx(ctx, func(ctx context.Context, tx *db.Tx) error {
-		v, err := viewOf(ctx, tx.Client(), db.ForUpdate)
-		if err != nil {
-			return err
-		}
-		marked, err := tx.Notification.Update().Where(notification.ID(id), notification.UserID(v.box.ID)).SetRead(true).Save(ctx)
-		if err != nil || marked > 0 {
-			return err
-		}
-		a, err := v.announcements().Where(announcement.ID(id)).Only(ctx)
-		if ent.IsNotFound(err) {
-			return apperr.Missing("notification", "通知").At("id")
-		} else if err != nil || hasRead(v.box, a) {
-			return err
-		}
-		// The offset moves up to the oldest that is still unread, so the set stays small.
-		v.box.ReadBeyond = append(v.box.ReadBeyond, a.Seq)
-		offset := slices.Max(v.box.ReadBeyond)
-		oldest, err := db.OrNil(v.unreadAnnouncements().Order(announcement.BySeq()).First(ctx))
-		if err != nil {
-			return err
-		} else if oldest != nil {
-			offset = oldest.Seq - 1
-		}
-		beyond := slices.DeleteFunc(v.box.ReadBeyond, func(seq int64) bool { return seq <= offset })
-		return v.box.Update().SetAnnouncementsRead(offset).SetReadBeyond(beyond).Exec(ctx)
-	})
-}
-
-// MarkAllRead marks everything that the caller has got so far.
-func (s *Service) MarkAllRead(ctx context.Context) error {
-	return s.DB.Tx(ctx, func(ctx context.Context, tx *db.Tx) error {
-		box, err := tx.Inbox.Query().Where(inbox.ID(authz.UserID(ctx)), db.ForUpdate).Only(ctx)
-		if err != nil {
-			return err
-		}
-		announced, err := db.Counted(ctx, tx.Counter, announcementCounter)
-		if err != nil {
-			return err
-		}
-		if err := box.Update().SetAnnouncementsRead(announced).ClearReadBeyond().Exec(ctx); err != nil {
-			return err
-		}
-		return tx.Notification.Update().Where(notification.UserID(box.ID), notification.Read(false)).SetRead(true).Exec(ctx)
-	})
+	return items
 }

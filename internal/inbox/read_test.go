@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -102,16 +103,38 @@ func TestList_PagesStayPutWhileItemsArrive(t *testing.T) {
 	listPage(reader, 2, "nonsense").Refused("INVALID_INPUT", "after")
 }
 
-func TestList_CostsTheSameWhateverThePageSize(t *testing.T) {
+func TestUnread_FollowsChangesThatAnotherServerTook(t *testing.T) {
 	shop := newShop(t)
+	admin, reader := shop.Admin(), shop.Customer()
+	elsewhere := reader.On(shop.Other())
+	awaitUnread := func(want int) {
+		require.Eventually(t, func() bool { return unread(elsewhere) == want }, apitest.Patience, 20*time.Millisecond)
+	}
+	awaitUnread(0)
+	note(admin, reader, "Hello").OK()
+	awaitUnread(1)
+	announce(admin, "Sale").OK()
+	awaitUnread(2)
+	byID(reader, "notificationMarkRead", listed(reader)[0].Get("id").String()).OK()
+	awaitUnread(1)
+}
+
+func TestList_CostsTheSameWhateverThePageSize(t *testing.T) {
+	t.Parallel()
+	shop := apitest.New(t, apitest.WithoutRedis)
 	reader := shop.Customer()
 	for range 3 {
 		note(shop.Customer(), reader, "Hello").OK()
 		announce(shop.Admin(), "Sale").OK()
 	}
 	cost := func(size int) int {
-		once := func() int { return shop.Statements(func() { listPage(reader, size, nil).OK() }) }
+		once := func() int {
+			announce(shop.Admin(), "Sale").OK() // which drops the kept pages
+			return shop.Statements(func() { listPage(reader, size, nil).OK() })
+		}
 		return min(once(), once(), once())
 	}
-	assert.Equal(t, cost(1), cost(6))
+	assert.Positive(t, cost(1))
+	assert.Equal(t, cost(1), cost(20))
+	assert.Zero(t, shop.Statements(func() { listPage(reader, 20, nil).OK() }), "a page that is asked for again")
 }

@@ -49,8 +49,11 @@ func NewRelay(address, secret string) (*Relay, error) {
 	}
 	return &Relay{
 		url: address, signer: signer,
-		// A redirect could lead codes to another host.
-		client:  &http.Client{Timeout: relayTimeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
+		client: &http.Client{
+			Timeout: relayTimeout, Transport: http.DefaultTransport.(*http.Transport).Clone(),
+			// A redirect could lead codes to another host.
+			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		},
 		breaker: gobreaker.NewCircuitBreaker[int](gobreaker.Settings{Timeout: relayRest}),
 	}, nil
 }

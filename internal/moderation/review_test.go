@@ -199,7 +199,7 @@ func TestRace_TheReviewSaysWhatWasDone(t *testing.T) {
 func TestQueue_CostsTheSameStatementsAtAnySize(t *testing.T) {
 	t.Parallel()
 	statements := func(size int) int {
-		shop := apitest.New(t)
+		shop := apitest.New(t, apitest.WithoutRedis)
 		for range size {
 			shop.Customer().TryReport("POST", shop.Customer().Publish("Post"), "spam").OK()
 		}

@@ -91,7 +91,7 @@ func TestLists_RefuseTheWholeCallOverOneBadEntry(t *testing.T) {
 
 func TestLists_TakeFiftyThousandWordsInOneCall(t *testing.T) {
 	t.Parallel()
-	shop := apitest.New(t)
+	shop := apitest.New(t, apitest.WithoutRedis)
 	author, words := shop.Customer(), make([]string, 50_000)
 	for i := range words {
 		words[i] = fmt.Sprintf("%c%c禁词", '一'+i%250*7, '一'+i/250*11)
