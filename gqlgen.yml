@@ -56,7 +56,11 @@ models:
   ProductSort: {model: github.com/pet-home/pethome/internal/catalog.Sort}
   Variant: {fields: {stock: {resolver: true}}}
   StockMovementKind: {model: github.com/pet-home/pethome/ent/stockmovement.Kind}
-  Species: {model: github.com/pet-home/pethome/ent/pet.Species}
+  Species:
+    model:
+      - github.com/pet-home/pethome/ent/pet.Species
+      - github.com/pet-home/pethome/ent/petprofile.Species
+      - github.com/pet-home/pethome/ent/schema/stored.Species
   Sex: {model: github.com/pet-home/pethome/ent/pet.Sex}
   PetStatus: {model: github.com/pet-home/pethome/ent/pet.Status}
   VaccinationInput: {model: github.com/pet-home/pethome/ent/schema/stored.Vaccination}
@@ -77,6 +81,7 @@ models:
   OrderLineInput: {model: github.com/pet-home/pethome/internal/order.LineInput}
   OrderFilter: {model: github.com/pet-home/pethome/internal/order.Filter}
   OrderPayload: {fields: {order: {fieldName: Result}}}
+  Refund: {fields: {method: {resolver: true}, problem: {resolver: true}}}
   WalletEntry:
     model: github.com/pet-home/pethome/ent.Posting
     fields: {amount: {resolver: true}, balance: {fieldName: WalletBalance}}
@@ -88,7 +93,9 @@ models:
   NotificationPreferencesInput: {model: github.com/pet-home/pethome/internal/inbox.PreferencesInput}
   Audience: {model: github.com/pet-home/pethome/ent/announcement.Audience}
   Language: {model: github.com/pet-home/pethome/ent/inbox.Language}
-  Delivery: {fields: {channel: {resolver: true}}}
+  Delivery:
+    model: github.com/pet-home/pethome/ent.Delivery
+    fields: {channel: {resolver: true}}
 
   # Chat, disputes and feedback
   Side: {model: github.com/pet-home/pethome/ent/message.Side}
@@ -107,5 +114,78 @@ models:
   CommentPayload: {fields: {comment: {fieldName: Result}}}
   ReviewPayload: {fields: {review: {fieldName: Result}}}
 
+  # Delivery, refunds, the cart and adoption
+  ContactInput: {model: github.com/pet-home/pethome/ent/schema/stored.Contact}
+  ShippingAddress: {model: github.com/pet-home/pethome/ent/schema/stored.Address}
+  Address: {model: github.com/pet-home/pethome/ent.Address}
+  CancellationTerms: {model: github.com/pet-home/pethome/ent/schema/stored.Terms}
+  CancellationFee: {model: github.com/pet-home/pethome/ent/schema/stored.Fee}
+  OrderEvent: {model: github.com/pet-home/pethome/ent/schema/stored.Event}
+  OrderEventKind: {model: github.com/pet-home/pethome/ent/schema/stored.EventKind}
+  Quote: {model: github.com/pet-home/pethome/internal/order.Order}
+  QuoteLine: {model: github.com/pet-home/pethome/ent.OrderLine}
+  PaymentScene: {model: github.com/pet-home/pethome/internal/payment/gateway.Scene}
+  RefundCause: {model: github.com/pet-home/pethome/ent/refund.Cause}
+  RefundStatus: {model: github.com/pet-home/pethome/ent/refund.Status}
+  RefundRequestStatus: {model: github.com/pet-home/pethome/ent/refundrequest.Status}
+  Cart: {model: github.com/pet-home/pethome/internal/cart.Cart}
+  CartGroup: {model: github.com/pet-home/pethome/internal/cart.Group}
+  CartItem: {model: github.com/pet-home/pethome/internal/cart.Item}
+  Availability: {model: github.com/pet-home/pethome/internal/cart.Availability}
+  AddressInput: {model: github.com/pet-home/pethome/internal/cart.AddressInput}
+  AdoptionStatus: {model: github.com/pet-home/pethome/ent/adoption.Status}
+  AdoptionApplyInput: {model: github.com/pet-home/pethome/internal/adoption.ApplyInput}
+  QuotePayload: {fields: {quote: {fieldName: Result}}}
+  PaymentPayload: {fields: {payment: {fieldName: Result}}}
+  RefundPayload: {fields: {refund: {fieldName: Result}}}
+  CartPayload: {fields: {cart: {fieldName: Result}}}
+  AddressPayload: {fields: {address: {fieldName: Result}}}
+  AdoptionPayload: {fields: {adoption: {fieldName: Result}}}
+  Order: {fields: {refundRequests: {fieldName: Requests}}}
+  # Flash sales and appointments
+  FlashSaleStatus: {model: github.com/pet-home/pethome/internal/flashsale.Status}
+  FlashSaleCreateInput: {model: github.com/pet-home/pethome/internal/flashsale.CreateInput}
+  Service: {model: github.com/pet-home/pethome/ent.Service}
+  ServiceCreateInput: {model: github.com/pet-home/pethome/internal/appointment.ServiceCreateInput}
+  ServiceUpdateInput: {model: github.com/pet-home/pethome/internal/appointment.ServiceUpdateInput}
+  RateInput: {model: github.com/pet-home/pethome/ent/schema/stored.Rate}
+  Shift: {model: github.com/pet-home/pethome/ent/schema/stored.Hours}
+  ShiftInput: {model: github.com/pet-home/pethome/ent/schema/stored.Hours}
+  DaysInput: {model: github.com/pet-home/pethome/ent/schema/stored.Days}
+  Slot: {model: github.com/pet-home/pethome/internal/appointment.Slot}
+  AppointmentStatus: {model: github.com/pet-home/pethome/ent/appointment.Status}
+  AppointmentBookInput: {model: github.com/pet-home/pethome/internal/appointment.BookInput}
+  PhoneBookInput: {model: github.com/pet-home/pethome/internal/appointment.PhoneBookInput}
+  PetProfileInput: {model: github.com/pet-home/pethome/internal/appointment.ProfileInput}
+  AppointmentFilter: {model: github.com/pet-home/pethome/internal/appointment.Filter}
+  Appointment:
+    model: github.com/pet-home/pethome/internal/appointment.Appointment
+    fields: {order: {resolver: true}, conflicted: {resolver: true}}
+  FlashSalePayload: {fields: {flashSale: {fieldName: Result}}}
+  ServicePayload: {fields: {service: {fieldName: Result}}}
+  AppointmentPayload: {fields: {appointment: {fieldName: Result}}}
+  PetProfilePayload: {fields: {petProfile: {fieldName: Result}}}
+  # Reports and spreadsheets
+  Period: {model: github.com/pet-home/pethome/ent/total.Period}
+  BestSellerSort: {model: github.com/pet-home/pethome/internal/report.Ranking}
+  Revenue: {model: github.com/pet-home/pethome/internal/report.Revenue}
+  Takings: {model: github.com/pet-home/pethome/internal/report.Takings}
+  MethodTakings: {model: github.com/pet-home/pethome/internal/report.MethodTakings}
+  StoreRevenue: {model: github.com/pet-home/pethome/internal/report.StoreRevenue}
+  BestSeller: {model: github.com/pet-home/pethome/internal/report.BestSeller}
+  StoreStatement: {model: github.com/pet-home/pethome/internal/report.Statement}
+  Today: {model: github.com/pet-home/pethome/internal/report.Today}
+  Queues: {model: github.com/pet-home/pethome/internal/report.Queues}
+  AccountFilter: {model: github.com/pet-home/pethome/internal/account.Filter}
+  SheetFormat: {model: github.com/pet-home/pethome/internal/spreadsheet.Format}
+  TransferKind: {model: github.com/pet-home/pethome/ent/transfer.Kind}
+  TransferStatus: {model: github.com/pet-home/pethome/ent/transfer.Status}
+  Export: {model: github.com/pet-home/pethome/internal/spreadsheet.Export}
+  ImportPayload: {model: github.com/pet-home/pethome/internal/spreadsheet.Imported}
+  PayoutPayload: {fields: {payout: {fieldName: Result}}}
+  ExportPayload: {fields: {export: {fieldName: Result}}}
+  Window: {model: github.com/pet-home/pethome/internal/platform/limit.Window}
+  DataExport: {model: github.com/pet-home/pethome/internal/takeout.Link}
+  DataExportPayload: {fields: {export: {fieldName: Result}}}
   # Operating the platform
   AuditFilter: {model: github.com/pet-home/pethome/internal/platform/audit.Filter}

@@ -1,8 +1,6 @@
 // Command pethome runs Pet Home, a GraphQL API for pet stores.
 package main
 
-//go:generate go tool gqlgen generate
-
 import (
 	"context"
 	"fmt"
@@ -12,6 +10,8 @@ import (
 
 	"github.com/pet-home/pethome/internal/app"
 )
+
+//go:generate go run ./graph/generate
 
 func main() {
 	app.TuneMemory()

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -25,21 +26,25 @@ type cast struct {
 	t        *testing.T
 	people   map[string]*apitest.Client
 	stranger *apitest.Client
-	home     apitest.Store
-	phones   int
+	// shopper is a second stranger, who stays signed in.
+	shopper func() *apitest.Client
+	home    apitest.Store
+	phones  int
+	diaries map[string]*diary
 }
 
 func newCast(t *testing.T) *cast {
 	t.Helper()
-	shop := apitest.New(t, apitest.LongSessions, apitest.NewRelay(t).Route)
+	shop := apitest.New(t, apitest.LongSessions, apitest.WithSandbox, apitest.NewRelay(t).Route)
 	home, other := shop.NewStore(), shop.NewStore()
-	c := &cast{Shop: shop, t: t, home: home, stranger: shop.Buyer("1000.00"), people: map[string]*apitest.Client{
+	c := &cast{Shop: shop, t: t, home: home, diaries: map[string]*diary{}, stranger: shop.Buyer("1000.00"), people: map[string]*apitest.Client{
 		"customer": shop.Customer(), "staff": home.Hire(), "manager": home.Manager, "admin": shop.Admin(),
 		"otherStaff": other.Hire(), "otherManager": other.Manager,
 	}}
 	for _, person := range c.people {
 		shop.Admin().Adjust(person, "1000.00", shop.Name("key")).OK()
 	}
+	c.shopper = sync.OnceValue(func() *apitest.Client { return shop.Buyer("1000.00") })
 	c.people["guest"] = shop.Guest()
 	return c
 }
@@ -97,13 +102,15 @@ func (c *cast) try(role string, store func() apitest.Store, field rootField, cal
 	}) + field.selection + "}"
 
 	switch {
+	case fieldOf(call) == "productImport":
+		return caller.Upload("mutation($file: Upload!)"+body, []byte("SKU,name,price,stock\nHAY,Hay,9.00,1\n"))
 	case strings.Contains(call, "$file"):
 		var picture bytes.Buffer
 		require.NoError(c.t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 2, 2))))
 		return caller.Upload("mutation($file: Upload!)"+body, picture.Bytes())
 	case field.operation == ast.Subscription:
 		socket := caller.Subscribe("subscription" + body)
-		a.stir()
+		a.stir(fieldOf(call))
 		return socket.Next()
 	}
 	return caller.Do(string(field.operation) + body)
@@ -115,8 +122,16 @@ func (c *cast) signInAgain(person *apitest.Client) {
 	}
 }
 
-// stir causes an event on every kind of subscription, both the owner's and the store's.
-func (a attempt) stir() {
+// stir causes an event on a subscription, both the owner's and the store's.
+func (a attempt) stir(subscription string) {
+	switch subscription {
+	case "appointmentUpdated":
+		a.booking(a.owner)
+		return
+	case "transferUpdated":
+		a.export()
+		return
+	}
 	a.owner.Buy(a.product().Line(1)).OK()
 	a.notify(a.owner)
 	a.chat("userId", a.owner.ID)
@@ -175,6 +190,44 @@ var samples = map[string]func(attempt) string{
 	"$order":     func(a attempt) string { return a.Buyer("1.00").Hold(a.product().Line(1)).OrderID() },
 	"$ownOrder":  func(a attempt) string { return a.owner.Hold(a.product().Line(1)).OrderID() },
 	"$parkedJob": attempt.parkedJob,
+
+	"$paidOrder":        func(a attempt) string { return a.paid(a.shopper()) },
+	"$ownPaidOrder":     func(a attempt) string { return a.paid(a.owner) },
+	"$pickupCode":       attempt.pickupCode,
+	"$parcel":           attempt.parcel,
+	"$receivedOrder":    func(a attempt) string { return a.received(a.shopper()) },
+	"$ownReceivedOrder": func(a attempt) string { return a.received(a.owner) },
+	"$refundedOrder":    func(a attempt) string { return a.Admin().Refund(a.received(a.shopper()), "1.00").OrderID() },
+	"$request":          func(a attempt) string { return a.refundRequest(a.shopper()) },
+	"$ownRequest":       func(a attempt) string { return a.refundRequest(a.owner) },
+	"$payment":          func(a attempt) string { return topUp(a.Customer()) },
+	"$ownPayment":       func(a attempt) string { return topUp(a.owner) },
+	"$stuckRefund":      attempt.stuckRefund,
+	"$returnable":       attempt.returnable,
+	"$address":          func(a attempt) string { return a.shopper().AddAddress("Home") },
+	"$ownAddress":       func(a attempt) string { return a.owner.AddAddress("Home") },
+	"$stray":            func(a attempt) string { return a.store().AddStray("Bean") },
+	"$application":      func(a attempt) string { return a.application(a.Customer()) },
+	"$ownApplication":   func(a attempt) string { return a.application(a.owner) },
+
+	"$soon":            func(a attempt) string { return a.Now().Add(time.Hour).Format(time.RFC3339) },
+	"$later":           func(a attempt) string { return a.freeTime().Format(time.RFC3339) },
+	"$flashSale":       func(a attempt) string { return a.store().StartSale(a.store().AddProduct("Hay", "2.00", 1), 1) },
+	"$service":         attempt.service,
+	"$delistedService": func(a attempt) string { return a.store().AddService("1.00", apitest.V{"listed": false}) },
+	"$groomer":         func(a attempt) string { return a.people["staff"].ID },
+	"$booking":         func(a attempt) string { return a.booking(a.shopper()) },
+	"$ownBooking":      func(a attempt) string { return a.booking(a.owner) },
+	"$visit": func(a attempt) string {
+		return a.asAdmin(`appointmentCheckIn(id: "`+a.booking(a.shopper())+`")`, "appointment.id")
+	},
+	"$overdueBooking": attempt.overdueBooking,
+	"$profile":        func(a attempt) string { return a.shopper().AddProfile() },
+	"$ownProfile":     func(a attempt) string { return a.owner.AddProfile() },
+	"$payable": func(a attempt) string {
+		a.received(a.shopper())
+		return "1.00"
+	},
 
 	"$phone":           func(a attempt) string { return a.phone },
 	"$phoneCode":       func(a attempt) string { return a.phoneCode(a.owner) },

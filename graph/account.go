@@ -111,3 +111,11 @@ func (r root) SessionInfo() generated.SessionInfoResolver { return sessionInfoFi
 func (sessionInfoFields) Current(ctx context.Context, s *ent.Session) (bool, error) {
 	return s.ID == authz.From(ctx).SessionID, nil
 }
+
+func (r mutation) AccountExport(ctx context.Context) (*model.DataExportPayload, error) {
+	return payload(r.s.Takeout.Link(ctx))
+}
+
+func (r mutation) AccountClose(ctx context.Context, password string) (*model.DonePayload, error) {
+	return done(r.s.Accounts.Close(ctx, password))
+}

@@ -10,8 +10,8 @@ import (
 	"github.com/pet-home/pethome/internal/community"
 )
 
-func (r query) Posts(ctx context.Context, authorID *int64, first *int, after *string, number *int) (*model.PostConnection, error) {
-	return r.s.Community.ListPosts(ctx, authorID, paging(first, after, number))
+func (r query) Posts(ctx context.Context, authorID *int64, search *string, first *int, after *string, number *int) (*model.PostConnection, error) {
+	return r.s.Community.ListPosts(ctx, authorID, search, paging(first, after, number))
 }
 
 func (r query) Post(ctx context.Context, id int64) (*ent.Post, error) {

@@ -9,6 +9,7 @@ import (
 	"github.com/pet-home/pethome/graph/internal/model"
 	"github.com/pet-home/pethome/internal/account"
 	"github.com/pet-home/pethome/internal/order"
+	"github.com/pet-home/pethome/internal/platform/money"
 )
 
 func (r query) Dispute(ctx context.Context, id int64) (*ent.Dispute, error) {
@@ -54,8 +55,8 @@ func (r mutation) OrderDisputeOpen(ctx context.Context, orderID int64, reason st
 	return payload(r.s.Disputes.OpenOnOrder(ctx, orderID, reason))
 }
 
-func (r mutation) DisputeRule(ctx context.Context, id int64, ruling string) (*model.DisputePayload, error) {
-	return payload(r.s.Disputes.Rule(ctx, id, ruling))
+func (r mutation) DisputeRule(ctx context.Context, id int64, ruling string, refund *money.Fen) (*model.DisputePayload, error) {
+	return payload(r.s.Disputes.Rule(ctx, id, ruling, refund))
 }
 
 func (r mutation) FeedbackSend(ctx context.Context, text string, key *string) (*model.FeedbackPayload, error) {
@@ -92,6 +93,10 @@ func (r disputeFields) Ruler(ctx context.Context, d *ent.Dispute) (*account.User
 
 func (r disputeFields) Order(ctx context.Context, d *ent.Dispute) (*order.Order, error) {
 	return r.s.Orders.Get(ctx, d.OrderID)
+}
+
+func (r disputeFields) CanRule(ctx context.Context, d *ent.Dispute) (bool, error) {
+	return r.s.Disputes.CanRule(ctx, d)
 }
 
 func (r disputeFields) Conversation(ctx context.Context, d *ent.Dispute) (*ent.Conversation, error) {

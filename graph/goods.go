@@ -114,3 +114,7 @@ func (r stockMovementFields) Actor(ctx context.Context, m *ent.StockMovement) (*
 func (r stockMovementFields) Order(ctx context.Context, m *ent.StockMovement) (*order.Order, error) {
 	return r.s.Orders.Get(ctx, m.OrderID)
 }
+
+func (r variantFields) Product(ctx context.Context, v *ent.Variant) (*catalog.Product, error) {
+	return r.s.Catalog.Product(ctx, v.ProductID)
+}

@@ -8,6 +8,7 @@ import (
 	"github.com/pet-home/pethome/graph/internal/model"
 	"github.com/pet-home/pethome/internal/account"
 	"github.com/pet-home/pethome/internal/platform/audit"
+	"github.com/pet-home/pethome/internal/report"
 )
 
 func (r query) AuditLog(ctx context.Context, filter *audit.Filter, first *int, after *string, number *int) (*model.AuditEntryConnection, error) {
@@ -35,4 +36,14 @@ func (r auditEntryFields) Actor(ctx context.Context, e *ent.AuditEntry) (*accoun
 
 func (r auditEntryFields) Store(ctx context.Context, e *ent.AuditEntry) (*ent.Store, error) {
 	return r.s.Stores.Records.Get(ctx, e.StoreID)
+}
+
+func (r query) Queues(ctx context.Context) (*report.Queues, error) {
+	return r.s.Reports.Queues(ctx)
+}
+
+func (r query) Accounts(ctx context.Context, filter *account.Filter, first *int, after *string, number *int) (*model.AccountConnection, error) {
+	found, err := r.s.Accounts.Search(ctx, orEmpty(filter), paging(first, after, number))
+	expect(ctx, found, r.s.Wallets.Balances, func(a *account.Account) int64 { return a.User.ID })
+	return found, err
 }

@@ -23,6 +23,15 @@ func payload[T any](result *T, err error) (*model.Payload[T], error) {
 	return &model.Payload[T]{Result: result}, nil
 }
 
+// begun is payload for something that stands even though its gateway did not answer.
+func begun[T any](result *T, err error) (*model.Payload[T], error) {
+	p, fault := payload(result, err)
+	if apperr.Is(err, apperr.GatewayUnavailable) {
+		p.Result = result
+	}
+	return p, fault
+}
+
 func done(err error) (*model.DonePayload, error) { return payload[struct{}](nil, err) }
 
 type userErrorFields root
@@ -30,11 +39,11 @@ type userErrorFields root
 func (r root) UserError() generated.UserErrorResolver { return userErrorFields(r) }
 
 func (userErrorFields) Field(ctx context.Context, refusal *apperr.Error) ([]string, error) {
-	mutation := graphql.GetFieldContext(ctx)
-	for mutation.Object != "Mutation" {
-		mutation = mutation.Parent
+	rootField := graphql.GetFieldContext(ctx)
+	for rootField.Object != "Mutation" && rootField.Object != "Query" {
+		rootField = rootField.Parent
 	}
-	return transport.FieldPath(mutation, refusal), nil
+	return transport.FieldPath(rootField, refusal), nil
 }
 
 func paging(first *int, after *string, number *int) page.Request {
@@ -56,4 +65,12 @@ func expect[T any](ctx context.Context, p *page.Page[T], records interface {
 	if p != nil {
 		records.Expect(ctx, db.Map(p.Nodes, id)...)
 	}
+}
+
+// orNull sends a zero value as null.
+func orNull[T comparable](value T) *T {
+	if value == *new(T) {
+		return nil
+	}
+	return &value
 }

@@ -43,9 +43,13 @@ func (petFields) Cover(_ context.Context, p *ent.Pet) (*stored.Image, error) {
 }
 
 func (petFields) Available(_ context.Context, p *ent.Pet) (bool, error) {
-	return catalog.Available(p), nil
+	return catalog.Available(p) && !catalog.ForAdoption(p), nil
 }
 
 func (r petFields) IsFavourite(ctx context.Context, p *ent.Pet) (bool, error) {
 	return r.s.Catalog.IsFavourite(ctx, p.ID)
+}
+
+func (r petFields) ForAdoption(_ context.Context, p *ent.Pet) (bool, error) {
+	return catalog.ForAdoption(p), nil
 }

@@ -48,8 +48,8 @@ func (r mutation) StaffAdd(ctx context.Context, storeID, userID int64) (*model.S
 	return payload(r.s.Stores.AddStaff(ctx, storeID, userID))
 }
 
-func (r mutation) StaffRemove(ctx context.Context, storeID, userID int64) (*model.StorePayload, error) {
-	return payload(r.s.Stores.RemoveStaff(ctx, storeID, userID))
+func (r mutation) StaffRemove(ctx context.Context, storeID, userID int64, keepBookings *bool) (*model.StorePayload, error) {
+	return payload(r.s.Stores.RemoveStaff(ctx, storeID, userID, orEmpty(keepBookings)))
 }
 
 type storeFields root

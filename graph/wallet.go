@@ -8,6 +8,8 @@ import (
 	"github.com/pet-home/pethome/graph/internal/model"
 	"github.com/pet-home/pethome/internal/account"
 	"github.com/pet-home/pethome/internal/order"
+	"github.com/pet-home/pethome/internal/payment"
+	"github.com/pet-home/pethome/internal/payment/gateway"
 	"github.com/pet-home/pethome/internal/platform/money"
 	"github.com/pet-home/pethome/internal/wallet"
 )
@@ -20,6 +22,22 @@ func (r viewer) Statement(ctx context.Context, _ *model.Viewer, first *int, afte
 	entries, err := r.s.Wallets.Statement(ctx, paging(first, after, number))
 	expect(ctx, entries, r.s.Orders.Records, func(p *ent.Posting) int64 { return p.OrderID })
 	return entries, err
+}
+
+func (r viewer) Returnable(ctx context.Context, _ *model.Viewer) (money.Fen, error) {
+	return r.s.Payments.Returnable(ctx)
+}
+
+func (r viewer) TopUps(ctx context.Context, _ *model.Viewer, first *int, after *string, number *int) (*model.PaymentConnection, error) {
+	return r.s.Payments.TopUps(ctx, paging(first, after, number))
+}
+
+func (r mutation) WalletTopUp(ctx context.Context, amount money.Fen, method payment.Method, scene *gateway.Scene, key *string) (*model.PaymentPayload, error) {
+	return begun(r.s.Payments.TopUp(ctx, amount, payment.Choose(ctx, method, scene), key))
+}
+
+func (r mutation) WalletReturn(ctx context.Context, amount money.Fen, key string) (*model.DonePayload, error) {
+	return done(r.s.Payments.ReturnTopUps(ctx, amount, key))
 }
 
 func (r mutation) WalletAdjust(ctx context.Context, userID int64, amount money.Fen, reason, idempotencyKey string) (*model.DonePayload, error) {

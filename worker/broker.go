@@ -12,7 +12,6 @@ import (
 	amqp "github.com/rabbitmq/amqp091-go"
 
 	"github.com/pet-home/pethome/ent"
-	"github.com/pet-home/pethome/internal/platform"
 	"github.com/pet-home/pethome/internal/platform/clock"
 	"github.com/pet-home/pethome/internal/platform/db"
 	"github.com/pet-home/pethome/internal/platform/jobs"
@@ -86,7 +85,7 @@ type link struct {
 
 // stayConnected calls use with a new link each time that it fails.
 func (b *Broker) stayConnected(ctx context.Context, complaint string, use func(*link) error) {
-	trouble := platform.Trouble(b.log, complaint)
+	trouble := clock.Trouble(b.log, complaint)
 	for ctx.Err() == nil {
 		err := b.connect(func(l *link) error {
 			trouble(ctx, nil)

@@ -13,7 +13,6 @@ import (
 
 	"github.com/pet-home/pethome/ent"
 	"github.com/pet-home/pethome/ent/job"
-	"github.com/pet-home/pethome/internal/platform"
 	"github.com/pet-home/pethome/internal/platform/clock"
 	"github.com/pet-home/pethome/internal/platform/db"
 )
@@ -76,7 +75,7 @@ func (b *Broker) handle(ctx context.Context, l *link, delivery amqp.Delivery) er
 // callOutside runs the jobs that call another service. Their messages are acknowledged without waiting,
 // or a service that hangs would hold every message that the broker lets a worker have.
 func (b *Broker) callOutside(ctx context.Context) {
-	trouble := platform.Trouble(b.log, "cannot run jobs; the sweep will catch up")
+	trouble := clock.Trouble(b.log, "cannot run jobs; the sweep will catch up")
 	for {
 		select {
 		case <-ctx.Done():
@@ -90,7 +89,7 @@ func (b *Broker) callOutside(ctx context.Context) {
 // Sweep republishes overdue jobs, whose messages must have been lost, until ctx ends.
 // A lease lets one worker do each round.
 func (b *Broker) Sweep(ctx context.Context, d *db.DB) {
-	trouble := platform.Trouble(b.log, "cannot sweep the job table")
+	trouble := clock.Trouble(b.log, "cannot sweep the job table")
 	clock.Every(ctx, sweepInterval, func(ctx context.Context) { trouble(ctx, b.sweep(ctx, d)) })
 }
 

@@ -42,6 +42,16 @@ func TestDelivery_WorkerSendsItAndRetriesThroughTheBroker(t *testing.T) {
 	assert.Equal(t, first, relay.Await()[0])
 }
 
+func TestDelivery_WithoutRedisWaitsForNoWorker(t *testing.T) {
+	t.Parallel()
+	relay := apitest.NewRelay(t)
+	shop := apitest.New(t, realTime, runsJobs, apitest.WithoutRedis, relay.Route)
+
+	shop.Customer().AskPhoneCode("13800000000").OK()
+
+	assert.Contains(t, relay.Await()[0].Raw, "13800000000")
+}
+
 func TestExpiry_IsNotHeldUpByAHangingRelay(t *testing.T) {
 	t.Parallel()
 	relay := apitest.NewRelay(t)

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/pet-home/pethome/ent/predicate"
-	"github.com/pet-home/pethome/internal/platform"
 	"github.com/pet-home/pethome/internal/platform/clock"
 	"github.com/pet-home/pethome/internal/platform/jobs"
 )
@@ -21,7 +20,7 @@ const (
 
 // Poll runs the jobs that have been due for at least the given time, until ctx ends.
 func Poll(ctx context.Context, queue *jobs.Queue, overdue time.Duration, log *slog.Logger, only ...predicate.Job) {
-	trouble := platform.Trouble(log, "cannot run jobs")
+	trouble := clock.Trouble(log, "cannot run jobs")
 	clock.Every(ctx, max(pollInterval, overdue/10), func(ctx context.Context) {
 		trouble(ctx, queue.RunOverdue(ctx, overdue, only...))
 	})

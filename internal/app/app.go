@@ -10,23 +10,20 @@ import (
 	"sync"
 	"time"
 
-	"github.com/redis/go-redis/v9"
-	"github.com/redis/go-redis/v9/logging"
-
 	"github.com/pet-home/pethome/ent/installation"
 	"github.com/pet-home/pethome/graph"
+	"github.com/pet-home/pethome/internal/payment/sandbox"
 	"github.com/pet-home/pethome/internal/platform"
 	"github.com/pet-home/pethome/internal/platform/bus"
 	"github.com/pet-home/pethome/internal/platform/cache"
 	"github.com/pet-home/pethome/internal/platform/clock"
 	"github.com/pet-home/pethome/internal/platform/db"
+	"github.com/pet-home/pethome/internal/platform/idempotency"
 	"github.com/pet-home/pethome/internal/platform/jobs"
+	"github.com/pet-home/pethome/internal/platform/limit"
 )
 
-const (
-	redisTimeout   = 500 * time.Millisecond
-	redisStartWait = 3 * time.Second
-)
+const redisStartWait = 3 * time.Second
 
 // Options are the settings, and what only a test changes.
 type Options struct {
@@ -35,15 +32,24 @@ type Options struct {
 	Clock clock.Clock
 	// OnRead sees each statement that runs outside a transaction.
 	OnRead func(ctx context.Context, statement string)
+	// SandboxOnly opens the demo's gateways, and nothing else of it.
+	SandboxOnly bool
 	// ManualJobs leaves jobs to whoever calls Jobs.RunOverdue.
 	ManualJobs bool
 	// BrokerOnly turns off the sweep and the server's fallback, so that only a message runs a job.
 	BrokerOnly bool
 }
 
+func (o *Options) database() db.Options {
+	return db.Options{URL: o.DatabaseURL, DataDir: o.DataDir, Clock: o.Clock, OnRead: o.OnRead}
+}
+
 // App is one process's services, and the loops that run beside them.
 type App struct {
 	graph.Services
+	// Sandbox stands in for the gateways in the demo, and is nil elsewhere.
+	Sandbox *sandbox.Sandbox
+
 	options Options
 	address string
 	stops   []func() error
@@ -52,7 +58,7 @@ type App struct {
 // open connects to everything and wires the services. Close it even when it fails.
 func (a *App) open(ctx context.Context) error {
 	o := a.options
-	database, err := db.Open(ctx, db.Options{URL: o.DatabaseURL, DataDir: o.DataDir, Clock: o.Clock, OnRead: o.OnRead})
+	database, err := db.Open(ctx, o.database())
 	if err != nil {
 		return err
 	}
@@ -66,32 +72,14 @@ func (a *App) open(ctx context.Context) error {
 	events := bus.New(shared, prefix, o.Log)
 	a.Platform = &platform.Platform{
 		DB: database, Bus: events, Cache: cache.New(shared, prefix, events), Jobs: jobs.New(database, o.Clock, o.Log),
-		Clock: o.Clock, Log: o.Log, Zone: zone,
+		Limits: limit.New(o.RateLimitFactor, o.Clock, shared, prefix, events.Connected), Clock: o.Clock, Log: o.Log, Zone: zone,
 	}
 
+	a.Jobs.Every("prune idempotency keys", jobs.PruneInterval, func(ctx context.Context) error {
+		return idempotency.Prune(ctx, database, o.Clock.Now(ctx))
+	})
 	return a.wireServices()
 }
-
-func (a *App) connectRedis() (redis.UniversalClient, error) {
-	if a.options.RedisURL == "" {
-		return nil, nil
-	}
-	options, err := redis.ParseURL(a.options.RedisURL)
-	if err != nil {
-		// The parser's own message would repeat the password.
-		return nil, errors.New("the Redis URL must look like redis://:pass@host:6379/0, with special characters percent-encoded")
-	}
-	// Whatever Redis cannot answer at once, the database can.
-	options.DialTimeout, options.ReadTimeout, options.PoolTimeout = redisTimeout, redisTimeout, redisTimeout
-	options.MaxRetries, options.DialerRetries = -1, 1
-	quietRedis()
-	client := redis.NewClient(options)
-	a.stops = append(a.stops, client.Close)
-	return client, nil
-}
-
-// The bus reports an outage once; the client would report each failed call.
-var quietRedis = sync.OnceFunc(logging.Disable)
 
 // join makes this process one of the installation's servers or workers.
 func (a *App) join(ctx context.Context) error {
@@ -104,10 +92,10 @@ func (a *App) join(ctx context.Context) error {
 	if err := a.DB.Join(ctx, a.options.RedisURL != ""); err != nil {
 		return err
 	}
-	if err := a.serveProfiles(); err != nil {
+	if err := a.servePrivate(); err != nil {
 		return err
 	}
-	a.run(a.DB.KeepLease, a.Bus.Backstop(a.DB), a.Bus.Run, a.Cache.Run)
+	a.run(a.DB.KeepLease, a.DB.Watch(a.Log), a.Bus.Backstop(a.DB), a.Bus.Run, a.Cache.Run)
 	if a.options.RedisURL != "" {
 		select {
 		case <-a.Bus.Joined():

@@ -1,12 +1,11 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
-	"os"
 	"runtime/debug"
 	"strings"
 	"time"
@@ -14,6 +13,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/pet-home/pethome/internal/demo"
+	"github.com/pet-home/pethome/internal/platform/logs"
 	"github.com/pet-home/pethome/internal/report"
 )
 
@@ -26,6 +26,9 @@ type CommandLine struct {
 	Migrate migrateCommand `cmd:"" help:"Bring the database up to date, as every command does at its start."`
 	Admin   adminCommand   `cmd:"" help:"Create an admin, or reset the password of an existing account."`
 	Check   checkCommand   `cmd:"" help:"Recompute balances, totals and stock, and name each mismatch."`
+	Backup  backupCommand  `cmd:"" help:"Copy the records and uploads into one file, while serving."`
+	Restore restoreCommand `cmd:"" help:"Load a backup into an empty installation."`
+	Release releaseCommand `cmd:"" help:"Compare a restored copy with the payment gateways, and let it make outside calls."`
 	Version versionCommand `cmd:"" help:"Print the version."`
 }
 
@@ -50,7 +53,7 @@ func Main(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io
 	if err != nil {
 		return fmt.Errorf("%w; see pethome --help", err)
 	}
-	options := Options{Settings: line.Settings, Log: slog.New(slog.NewJSONHandler(stderr, nil)), Clock: time.Now}
+	options := Options{Settings: line.Settings, Log: logs.New(stderr), Clock: time.Now}
 	return command.Run(invocation{ctx, options, stdin, stdout})
 }
 
@@ -61,7 +64,7 @@ func (serveCommand) Run(in invocation) error {
 	if err != nil {
 		return err
 	}
-	in.print("Pet Home is running.\n  Playground  %[1]s/playground\n  GraphQL     %[1]s/graphql", a.URL())
+	in.print("Pet Home is running.\n  Shop        %[1]s/\n  Playground  %[1]s/playground\n  GraphQL     %[1]s/graphql", a.URL())
 	if a.options.Demo {
 		password := "the one in PETHOME_DEMO_PASSWORD"
 		if a.options.DemoPassword == demo.Password {
@@ -107,14 +110,8 @@ func (migrateCommand) Run(in invocation) error {
 type checkCommand struct{}
 
 func (checkCommand) Run(in invocation) error {
-	if err := in.options.complete(); err != nil {
-		return err
-	}
 	// Books that were created a moment ago would balance, and hide a mistyped folder.
-	if _, err := os.Stat(in.options.DataDir); in.options.DatabaseURL == "" && err != nil {
-		return fmt.Errorf("there is nothing to check: %w", err)
-	}
-	return in.beside(func(a *App) error {
+	return in.besideExisting(func(a *App) error {
 		findings, err := report.Check(in.ctx, a.DB)
 		for _, finding := range findings {
 			in.print("%s", finding)
@@ -129,6 +126,9 @@ func (checkCommand) Run(in invocation) error {
 	})
 }
 
+// version is set by the linker in a release. Any other build has that of its module or its commit.
+var version string
+
 type versionCommand struct{}
 
 func (versionCommand) Run(in invocation) error {
@@ -136,6 +136,6 @@ func (versionCommand) Run(in invocation) error {
 	if !ok {
 		return errors.New("this binary carries no version")
 	}
-	in.print("pethome %s %s", build.Main.Version, build.GoVersion)
+	in.print("pethome %s %s", cmp.Or(version, build.Main.Version), build.GoVersion)
 	return nil
 }

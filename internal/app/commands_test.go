@@ -2,6 +2,7 @@ package app_test
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -80,12 +81,15 @@ func TestCheck_FailsNamingEachMismatch(t *testing.T) {
 
 func TestCheck_RefusesAMistypedFolder(t *testing.T) {
 	t.Parallel()
-	mistyped := filepath.Join(t.TempDir(), "mistyped")
+	empty := t.TempDir()
+	for _, folder := range []string{filepath.Join(empty, "mistyped"), empty} {
+		_, err := run(t, app.Settings{DataDir: folder}, "", "check")
 
-	_, err := run(t, app.Settings{DataDir: mistyped}, "", "check")
-
-	assert.ErrorContains(t, err, "nothing to check")
-	assert.NoDirExists(t, mistyped)
+		assert.ErrorContains(t, err, "no installation here")
+		left, err := os.ReadDir(empty)
+		require.NoError(t, err)
+		assert.Empty(t, left)
+	}
 }
 
 func TestMigrate_CanBeRepeatedAndLeavesTheModeOpen(t *testing.T) {

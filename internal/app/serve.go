@@ -5,14 +5,20 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"net"
 	"net/http"
+	"sync/atomic"
 	"time"
 
 	"github.com/pet-home/pethome/ent/job"
 	"github.com/pet-home/pethome/graph"
 	"github.com/pet-home/pethome/internal/demo"
 	"github.com/pet-home/pethome/internal/media"
+	"github.com/pet-home/pethome/internal/payment"
+	"github.com/pet-home/pethome/internal/payment/sandbox"
+	"github.com/pet-home/pethome/internal/spreadsheet"
+	"github.com/pet-home/pethome/internal/takeout"
 	"github.com/pet-home/pethome/internal/transport"
 	"github.com/pet-home/pethome/web"
 	"github.com/pet-home/pethome/worker"
@@ -55,7 +61,7 @@ func (a *App) serve(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	a.run(watchAccess, a.Accounts.SaveUses)
+	a.run(watchAccess, a.Accounts.SaveUses, a.Limits.Run)
 	a.runStreams()
 	if err := a.runServerJobs(); err != nil {
 		return err
@@ -73,19 +79,27 @@ func (a *App) serveHTTP(listener net.Listener) error {
 	if err != nil {
 		return err
 	}
-	api := transport.New(schema, a.Accounts, append([]string{originOf(a.URL())}, a.options.AllowedOrigins...), a.Log)
+	api := transport.New(schema, a.Accounts, a.Limits, append([]string{originOf(a.URL())}, a.options.AllowedOrigins...), a.Log)
+	api.Proxies = a.options.TrustedProxies
 	playground := web.Playground()
 	routes := http.NewServeMux()
 	routes.Handle("/graphql", api)
 	routes.Handle("GET "+media.Path, a.Media)
+	routes.Handle("GET "+spreadsheet.Path, transport.Identified(a.Sheets))
+	routes.Handle("GET "+takeout.Path, transport.Identified(a.Takeout))
+	routes.Handle("POST "+payment.NotifyPath, transport.Identified(a.Payments))
+	if a.Sandbox != nil {
+		routes.Handle(sandbox.Path, a.Sandbox)
+	}
 	routes.Handle("GET /playground", playground)
 	routes.Handle("GET /playground/", playground)
-	routes.Handle("GET /{$}", http.RedirectHandler("playground", http.StatusFound))
+	routes.Handle("/", web.App(originOf(a.URL())))
 	routes.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
-	routes.HandleFunc("GET /readyz", a.reportReadiness)
+	var stopping atomic.Bool
+	routes.Handle("GET /readyz", a.readiness(&stopping))
 
 	server := &http.Server{
-		Handler: routes, MaxHeaderBytes: 64 << 10,
+		Handler: routes, MaxHeaderBytes: 64 << 10, ErrorLog: slog.NewLogLogger(a.Log.Handler(), slog.LevelWarn),
 		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 2 * time.Minute, WriteTimeout: 3 * time.Minute, IdleTimeout: 2 * time.Minute,
 	}
 	go func() {
@@ -94,6 +108,9 @@ func (a *App) serveHTTP(listener net.Listener) error {
 		}
 	}()
 	a.stops = append(a.stops, func() error {
+		// Shutdown drops a request that is still on its way, so a load balancer must turn away first.
+		stopping.Store(true)
+		time.Sleep(a.options.DrainDelay)
 		ctx, cancel := context.WithTimeout(context.Background(), drainTimeout)
 		defer cancel()
 		defer api.Drain()
@@ -102,15 +119,20 @@ func (a *App) serveHTTP(listener net.Listener) error {
 	return nil
 }
 
-// reportReadiness asks only the database, since the shop goes on without Redis and RabbitMQ.
-func (a *App) reportReadiness(w http.ResponseWriter, r *http.Request) {
-	ctx, cancel := context.WithTimeout(r.Context(), readyTimeout)
-	defer cancel()
-	if a.DB.Ping(ctx) != nil {
-		http.Error(w, "the database does not answer", http.StatusServiceUnavailable)
-		return
+// readiness asks only the database, since the shop goes on without Redis and RabbitMQ.
+func (a *App) readiness(stopping *atomic.Bool) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		ctx, cancel := context.WithTimeout(r.Context(), readyTimeout)
+		defer cancel()
+		switch {
+		case stopping.Load():
+			http.Error(w, "the server is stopping", http.StatusServiceUnavailable)
+		case a.DB.Ping(ctx) != nil:
+			http.Error(w, "the database does not answer", http.StatusServiceUnavailable)
+		default:
+			_, _ = io.WriteString(w, "ok\n")
+		}
 	}
-	_, _ = io.WriteString(w, "ok\n")
 }
 
 // runServerJobs runs every job here, or with a broker only the database's own that it has left well overdue.
@@ -118,6 +140,7 @@ func (a *App) runServerJobs() error {
 	if a.options.ManualJobs {
 		return nil
 	}
+	a.run(a.Jobs.KeepUp)
 	var overdue time.Duration
 	if a.options.AMQPURL != "" {
 		overdue = worker.WellOverdue

@@ -13,11 +13,9 @@ import (
 	"github.com/pet-home/pethome/internal/platform/db"
 )
 
-func withoutRedis(o *app.Options) { o.RedisURL = "" }
-
 func TestServe_SecondServerWithoutRedisIsRefusedUntilTheFirstStops(t *testing.T) {
 	t.Parallel()
-	shop := apitest.New(t, withoutRedis)
+	shop := apitest.New(t, apitest.WithoutRedis)
 
 	_, err := app.StartServer(t.Context(), shop.Options)
 	assert.ErrorIs(t, err, db.ErrNeedsRedis)
@@ -34,7 +32,7 @@ func TestServe_ServerWithoutRedisMustBeAloneWhicheverStartsFirst(t *testing.T) {
 	t.Parallel()
 	shop := apitest.New(t)
 	alone := shop.Options
-	withoutRedis(&alone)
+	apitest.WithoutRedis(&alone)
 
 	_, err := app.StartServer(t.Context(), alone)
 	assert.ErrorIs(t, err, db.ErrNeedsRedis, "after a server")
@@ -45,7 +43,7 @@ func TestServe_ServerWithoutRedisMustBeAloneWhicheverStartsFirst(t *testing.T) {
 		assert.ErrorIs(t, err, db.ErrNeedsRedis, "after a worker")
 		worker.Close()
 
-		first := shop.StartServer(withoutRedis)
+		first := shop.StartServer(apitest.WithoutRedis)
 		defer first.Close()
 		_, err = app.StartServer(t.Context(), shop.Options)
 		assert.ErrorIs(t, err, db.ErrNeedsRedis, "before a server")

@@ -72,17 +72,17 @@ func TestServe_FollowsItsVariables(t *testing.T) {
 		"ALLOWED_ORIGINS": "https://a.example.com, https://b.example.com/",
 	})
 
-	printed := serve(t, 5)
+	printed := serve(t, 6)
 
-	assert.Equal(t, []string{"Accounts admin, manager, staff, customer", "Password the one in PETHOME_DEMO_PASSWORD"}, printed[3:])
+	assert.Equal(t, []string{"Accounts admin, manager, staff, customer", "Password the one in PETHOME_DEMO_PASSWORD"}, printed[4:])
 	assert.FileExists(t, filepath.Join("odd dir?#%", "pethome.db"))
-	endpoint := strings.TrimPrefix(printed[2], "GraphQL ")
+	endpoint := strings.TrimPrefix(printed[3], "GraphQL ")
 	signedIn, header := post(t, endpoint, "", `mutation { signIn(input: {nickname: "customer", password: "`+apitest.Password+`"}) { session { token expiresAt } } }`)
 	assert.Equal(t, "https://b.example.com", header.Get("Access-Control-Allow-Origin"))
 	token := signedIn.Get("session.token").String()
 	viewer, _ := post(t, endpoint, token, `{ viewer { sessions { createdAt } } }`)
 	assert.Equal(t, 3*time.Hour, signedIn.Get("session.expiresAt").Time().Sub(viewer.Get("sessions.0.createdAt").Time()))
-	pets, _ := post(t, endpoint, token, `{ pets { nodes { id } } }`)
+	pets, _ := post(t, endpoint, token, `{ pets(filter: {forAdoption: false}) { nodes { id } } }`)
 	placed, _ := post(t, endpoint, token, `mutation { orderPlace(input: {lines: [{petId: `+pets.Get("nodes.0.id").Raw+`}]}) { order { createdAt expiresAt } } }`)
 	assert.Equal(t, 2*time.Hour, placed.Get("order.expiresAt").Time().Sub(placed.Get("order.createdAt").Time()))
 }
@@ -90,7 +90,7 @@ func TestServe_FollowsItsVariables(t *testing.T) {
 func TestServe_LinksToItsPublicURL(t *testing.T) {
 	embed(t, map[string]string{"PUBLIC_URL": "https://shop.example.com/"})
 
-	assert.Contains(t, serve(t, 3), "Playground https://shop.example.com/playground")
+	assert.Subset(t, serve(t, 4), []string{"Shop https://shop.example.com/", "Playground https://shop.example.com/playground"})
 }
 
 func TestSettings_DemoHasItsOwnFolder(t *testing.T) {
@@ -122,7 +122,12 @@ func TestSettings_BadOneIsExplainedWithoutItsPassword(t *testing.T) {
 		{"AMQP_URL", "amqp://guest:" + secret + "%@broker.invalid", "AMQP URL"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			embed(t, map[string]string{c.name: c.value})
+			variables := map[string]string{c.name: c.value}
+			if c.name == "AMQP_URL" { // which is read only with Redis
+				apitest.NeedsServices(t)
+				variables["REDIS_URL"] = os.Getenv("PETHOME_REDIS_URL")
+			}
+			embed(t, variables)
 			require.NoError(t, os.WriteFile("a-file", nil, 0o600))
 			ctx, cancel := context.WithTimeout(t.Context(), apitest.Patience) // stops a server that wrongly starts
 			defer cancel()

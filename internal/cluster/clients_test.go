@@ -32,9 +32,9 @@ func (a *address) set(url string) { a.url.Store(url) }
 // pick waits a moment, and then chooses a running server as a load balancer would. It is empty once ctx ends.
 func (s *storm) pick(ctx context.Context, random *rand.Rand) string {
 	for ctx.Err() == nil {
-		time.Sleep(time.Duration(random.IntN(20)) * time.Millisecond)
+		time.Sleep(time.Duration(random.Int64N(int64(s.pause))))
 		if url, _ := s.servers[random.IntN(len(s.servers))].url.Load().(string); url != "" {
-			return url + "/graphql"
+			return url
 		}
 	}
 	return ""
@@ -45,35 +45,49 @@ type sender struct {
 	name     string
 	caller   *apitest.Client
 	mutation string
+	rest     time.Duration // between two
 	answered atomic.Int64
 }
 
 func (w *sender) label(n int64) string { return fmt.Sprint(w.name, " ", n) }
 
 func (s *storm) send(ctx context.Context, w *sender, random *rand.Rand) {
-	for !s.calm.Load() {
-		operation := V{"query": w.mutation, "variables": V{"label": w.label(w.answered.Load())}}
-		// Now and then an answer counts as lost on its way, so that what did arrive is repeated too.
-		for settled := false; !settled; {
-			url := s.pick(ctx, random)
-			if url == "" {
-				return
-			}
-			if reply, err := post(ctx, url, w.caller.Token, operation); err == nil {
-				assert.Empty(s.t, reply.Code(), "%s", reply.Body)
-				settled = random.IntN(8) > 0
-			}
+	for ; !s.calm.Load(); time.Sleep(w.rest) {
+		reply := s.insist(ctx, random, w.caller, V{"query": w.mutation, "variables": V{"label": w.label(w.answered.Load())}})
+		if ctx.Err() != nil {
+			return
 		}
+		assert.Empty(s.t, reply.Code(), "%s", reply.Body)
 		w.answered.Add(1)
 	}
 }
 
-func post(ctx context.Context, url, token string, operation V) (reply apitest.Reply, err error) {
+// insist repeats an operation, on either server, until it has an answer or ctx ends.
+func (s *storm) insist(ctx context.Context, random *rand.Rand, caller *apitest.Client, operation V) apitest.Reply {
+	for server := s.pick(ctx, random); server != ""; server = s.pick(ctx, random) {
+		// Now and then an answer counts as lost on its way, so that what did arrive is repeated too.
+		if reply, err := post(ctx, server, caller.Token, operation); err == nil && !s.passing(reply.Code()) && random.IntN(8) > 0 {
+			return reply
+		}
+	}
+	return apitest.Reply{}
+}
+
+// passing reports an error that an outage explains, and that tells a client to try again.
+func (s *storm) passing(code string) bool {
+	return s.outages && (code == "INTERNAL" || code == "GATEWAY_UNAVAILABLE")
+}
+
+func post(ctx context.Context, server, token string, operation V) (apitest.Reply, error) {
 	body, err := json.Marshal(operation)
 	if err != nil {
-		return reply, err
+		return apitest.Reply{}, err
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(body))
+	return call(ctx, http.MethodPost, server+"/graphql", token, body)
+}
+
+func call(ctx context.Context, method, url, token string, body []byte) (reply apitest.Reply, err error) {
+	request, err := http.NewRequestWithContext(ctx, method, url, bytes.NewReader(body))
 	if err != nil {
 		return reply, err
 	}
@@ -83,6 +97,7 @@ func post(ctx context.Context, url, token string, operation V) (reply apitest.Re
 		return reply, err
 	}
 	defer response.Body.Close()
+	reply.Status = response.StatusCode
 	reply.Body, err = io.ReadAll(response.Body)
 	return reply, err
 }
@@ -108,7 +123,7 @@ func (r *reader) count() int64 {
 func (s *storm) read(ctx context.Context, r *reader, random *rand.Rand) {
 	dialer := websocket.Dialer{Subprotocols: []string{"graphql-transport-ws"}, HandshakeTimeout: patience}
 	for url := s.pick(ctx, random); url != ""; url = s.pick(ctx, random) {
-		if conn, response, err := dialer.DialContext(ctx, "ws"+strings.TrimPrefix(url, "http"), nil); err == nil {
+		if conn, response, err := dialer.DialContext(ctx, "ws"+strings.TrimPrefix(url, "http")+"/graphql", nil); err == nil {
 			_ = response.Body.Close()
 			s.listen(ctx, conn, r, random)
 		}
@@ -131,7 +146,8 @@ func (s *storm) listen(ctx context.Context, conn *websocket.Conn, r *reader, ran
 			continue
 		}
 		event := message.Get("payload.data.event")
-		if !assert.True(s.t, event.IsObject(), "%s", text) {
+		if s.passing(message.Get("payload.0.extensions.code").String()) || s.passing(message.Get("payload.errors.0.extensions.code").String()) ||
+			!assert.True(s.t, event.IsObject(), "%s", text) {
 			return
 		}
 		r.cursor = event.Get("cursor").Value()

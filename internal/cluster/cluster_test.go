@@ -1,12 +1,8 @@
 package cluster_test
 
 import (
-	"os/exec"
-	"path/filepath"
 	"testing"
 	"time"
-
-	"github.com/stretchr/testify/require"
 
 	"github.com/pet-home/pethome/internal/apitest"
 	"github.com/pet-home/pethome/internal/app"
@@ -32,17 +28,14 @@ func TestStorm_NothingIsLostOrRepeatedAcrossARestart(t *testing.T) {
 func TestStorm_NothingIsLostOrRepeatedWhenServersAreKilledAndRedisRestarts(t *testing.T) {
 	apitest.NeedsServices(t)
 	redis := newRedis(t)
-	program := filepath.Join(t.TempDir(), "pethome")
-	built, err := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", program, "github.com/pet-home/pethome").CombinedOutput()
-	require.NoError(t, err, "%s", built)
-	shop := apitest.New(t, func(o *app.Options) { o.RedisURL, o.Clock = redis.url(), time.Now })
+	shop := apitest.New(t, func(o *app.Options) { o.RedisURL, o.AMQPURL, o.Clock = redis.url(), "", time.Now })
 	s := newStorm(t, shop)
 
 	// The test's own server only makes the accounts beforehand, and counts afterwards.
 	shop.Restart(func() {
 		var running [2]*process
 		serve := func(i int) {
-			running[i] = startServer(t, program, shop.Options.Settings)
+			running[i] = startServer(t, shop.Options.Settings, noErrors)
 			s.servers[i].set(running[i].ready)
 		}
 		kill := func(i int) {

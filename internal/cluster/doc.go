@@ -1,2 +1,2 @@
-// Package cluster holds only tests: that nothing is lost or repeated while servers and Redis come and go.
+// Package cluster holds only tests: that nothing is lost or repeated while processes and services come and go.
 package cluster

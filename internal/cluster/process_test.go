@@ -2,14 +2,22 @@ package cluster_test
 
 import (
 	"bufio"
+	"context"
+	"fmt"
+	"log"
 	"net"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
+	"syscall"
 	"testing"
 	"time"
 
+	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -21,6 +29,7 @@ type process struct {
 	// ready is what its announcement captured, and is empty if it ended without making one.
 	ready string
 
+	t     *testing.T
 	cmd   *exec.Cmd
 	ended chan struct{}
 }
@@ -32,7 +41,7 @@ func start(t *testing.T, cmd *exec.Cmd, announcement string, read func(line stri
 	require.NoError(t, err)
 	cmd.Stderr = cmd.Stdout
 	require.NoError(t, cmd.Start())
-	p := &process{cmd: cmd, ended: make(chan struct{})}
+	p := &process{t: t, cmd: cmd, ended: make(chan struct{})}
 	t.Cleanup(p.kill)
 	ready, pattern := make(chan string, 1), regexp.MustCompile(announcement)
 	go func() {
@@ -60,20 +69,70 @@ func (p *process) kill() {
 	<-p.ended
 }
 
-// startServer runs `pethome serve`, whose address is then in ready.
-func startServer(t *testing.T, program string, settings app.Settings) *process {
-	t.Helper()
-	cmd := exec.CommandContext(t.Context(), program, "serve")
-	cmd.Env = []string{
-		"PETHOME_ADDR=127.0.0.1:0", "PETHOME_DATA_DIR=" + settings.DataDir, "PETHOME_RATE_LIMIT_FACTOR=1000",
-		"PETHOME_DATABASE_URL=" + settings.DatabaseURL, "PETHOME_REDIS_URL=" + settings.RedisURL,
+// stop sends SIGTERM, and requires a clean end.
+func (p *process) stop() {
+	p.t.Helper()
+	require.NoError(p.t, p.cmd.Process.Signal(syscall.SIGTERM))
+	select {
+	case <-p.ended:
+		require.True(p.t, p.cmd.ProcessState.Success(), "%s ended with %s", p.cmd.Args, p.cmd.ProcessState)
+	case <-time.After(patience):
+		require.FailNow(p.t, "did not stop", "%s", p.cmd.Args)
 	}
-	p := start(t, cmd, `GraphQL +(\S+)/graphql`, func(line string) {
+}
+
+var programDir string
+
+func TestMain(m *testing.M) {
+	var err error
+	if programDir, err = os.MkdirTemp("", "pethome"); err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(programDir)
+	m.Run()
+}
+
+var buildProgram = sync.OnceValues(func() ([]byte, error) {
+	return exec.CommandContext(context.Background(), "go", "build", "-buildvcs=false", "-ldflags=-s -w",
+		"-o", filepath.Join(programDir, "pethome"), "github.com/pet-home/pethome").CombinedOutput()
+})
+
+// command is one of pethome's, with these settings and no others.
+func command(t *testing.T, name string, settings app.Settings) *exec.Cmd {
+	t.Helper()
+	built, err := buildProgram()
+	require.NoError(t, err, "%s", built)
+	cmd := exec.CommandContext(t.Context(), filepath.Join(programDir, "pethome"), name)
+	for setting, value := range map[string]any{
+		"ADDR": "127.0.0.1:0", "DATA_DIR": settings.DataDir, "RATE_LIMIT_FACTOR": 1000, "DEMO": settings.Demo,
+		"DATABASE_URL": settings.DatabaseURL, "REDIS_URL": settings.RedisURL, "AMQP_URL": settings.AMQPURL,
+		"ORDER_TTL": settings.OrderTTL, "DRAIN_DELAY": settings.DrainDelay,
+	} {
+		cmd.Env = append(cmd.Env, fmt.Sprint("PETHOME_", setting, "=", value))
+	}
+	return cmd
+}
+
+// What a process must not print.
+const (
+	noErrors = `"log.level":"ERROR"`
+	noPanics = "panic"
+)
+
+func startProgram(t *testing.T, name, announcement string, settings app.Settings, forbidden string) *process {
+	t.Helper()
+	p := start(t, command(t, name, settings), announcement, func(line string) {
 		t.Log(line)
-		assert.NotContains(t, line, `"level":"ERROR"`)
+		assert.NotContains(t, line, forbidden)
 	})
-	require.NotEmpty(t, p.ready, "the server did not start")
+	require.NotEmpty(t, p.ready, "pethome %s did not start", name)
 	return p
+}
+
+// startServer runs `pethome serve`, whose address is then in ready.
+func startServer(t *testing.T, settings app.Settings, forbidden string) *process {
+	t.Helper()
+	return startProgram(t, "serve", `GraphQL +(\S+)/graphql`, settings, forbidden)
 }
 
 // redisServer is the test's own, and comes back empty on the same port.
@@ -99,6 +158,13 @@ func newRedis(t *testing.T) *redisServer {
 func (r *redisServer) url() string { return "redis://127.0.0.1:" + r.port }
 
 func (r *redisServer) kill() { r.running.kill() }
+
+// wipe empties it, and leaves its connections open.
+func (r *redisServer) wipe() {
+	client := redis.NewClient(&redis.Options{Addr: "127.0.0.1:" + r.port})
+	defer client.Close()
+	require.NoError(r.t, client.FlushAll(r.t.Context()).Err())
+}
 
 // start tries for a while, since some outgoing connection may have been given the port meanwhile.
 func (r *redisServer) start() {

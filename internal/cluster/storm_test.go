@@ -19,18 +19,19 @@ import (
 
 type V = apitest.V
 
-const (
-	seed     = 20270310
-	patience = time.Minute
-	// Each sender gets this many through between one disturbance and the next.
-	perRound = 25
-)
+const patience = time.Minute
 
 // storm has racing senders write to one conversation and one inbox, while readers follow both.
 type storm struct {
 	t       *testing.T
 	servers [2]address
 	calm    atomic.Bool
+	// outages says that the database will be taken away, so that errors are expected.
+	outages bool
+	// A client waits up to this long before each request.
+	pause time.Duration
+	// Each sender gets this many through between one disturbance and the next.
+	perRound int64
 
 	customer     *apitest.Client
 	conversation apitest.Chat
@@ -53,7 +54,7 @@ func (c channel) sent() (total int64) {
 func newStorm(t *testing.T, shop *apitest.Shop) *storm {
 	t.Helper()
 	home := shop.NewStore()
-	s := &storm{t: t, customer: shop.Customer()}
+	s := &storm{t: t, customer: shop.Customer(), pause: 20 * time.Millisecond, perRound: 25}
 	s.conversation = s.customer.ChatWithStore(home)
 	staff := home.Hire()
 	senders := func(call string, callers ...*apitest.Client) (all []*sender) {
@@ -84,18 +85,22 @@ func newStorm(t *testing.T, shop *apitest.Shop) *storm {
 	return s
 }
 
+func (s *storm) senders() []*sender {
+	return slices.Concat(slices.Concat(s.chat.logs, s.inbox.logs)...)
+}
+
 // run causes each disturbance amid the traffic, lets the readers catch up, and checks what they got.
 func (s *storm) run(disturbances ...func()) {
 	ctx, stop := context.WithCancel(s.t.Context())
 	var sending, reading sync.WaitGroup
 	end := func() { stop(); sending.Wait(); reading.Wait() }
 	defer end()
-	senders := slices.Concat(slices.Concat(s.chat.logs, s.inbox.logs)...)
+	senders := s.senders()
 	for i, w := range senders {
-		sending.Go(func() { s.send(ctx, w, rand.New(rand.NewPCG(seed, uint64(i)))) })
+		sending.Go(func() { s.send(ctx, w, rand.New(rand.NewPCG(*seed, uint64(i)))) })
 	}
 	for i, r := range slices.Concat(s.chat.readers, s.inbox.readers) {
-		reading.Go(func() { s.read(ctx, r, rand.New(rand.NewPCG(seed+1, uint64(i)))) })
+		reading.Go(func() { s.read(ctx, r, rand.New(rand.NewPCG(*seed+1, uint64(i)))) })
 	}
 
 	s.round(senders)
@@ -114,9 +119,12 @@ func (s *storm) run(disturbances ...func()) {
 
 // round lets the traffic go on for a while, and requires that it reaches every reader whatever is down.
 func (s *storm) round(senders []*sender) {
+	if s.calm.Load() { // the disturbance has ended the traffic
+		return
+	}
 	var goals []int64
 	for _, w := range senders {
-		goals = append(goals, w.answered.Load()+perRound)
+		goals = append(goals, w.answered.Load()+s.perRound)
 	}
 	for i, w := range senders {
 		s.await(w.name, w.answered.Load, goals[i])
@@ -166,5 +174,7 @@ func (s *storm) check(c channel) {
 func (s *storm) checkTotals() {
 	s.t.Log(s.chat.sent(), "messages and", s.inbox.sent(), "notifications")
 	assert.Equal(s.t, s.chat.sent(), s.conversation.Ask(`lastSeq`).OK().Get("lastSeq").Int())
-	assert.Equal(s.t, s.inbox.sent(), s.customer.Do(`{ viewer { unreadNotifications } }`).OK().Get("unreadNotifications").Int())
+	assert.EventuallyWithT(s.t, func(c *assert.CollectT) {
+		assert.Equal(c, s.inbox.sent(), s.customer.Do(`{ viewer { unreadNotifications } }`).OK().Get("unreadNotifications").Int())
+	}, patience, 20*time.Millisecond)
 }

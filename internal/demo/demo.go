@@ -5,18 +5,27 @@ import (
 	"context"
 	"crypto/rand"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/pet-home/pethome/ent"
 	"github.com/pet-home/pethome/ent/counter"
-	"github.com/pet-home/pethome/ent/user"
 	"github.com/pet-home/pethome/internal/account"
+	"github.com/pet-home/pethome/internal/adoption"
+	"github.com/pet-home/pethome/internal/appointment"
+	"github.com/pet-home/pethome/internal/cart"
 	"github.com/pet-home/pethome/internal/catalog"
 	"github.com/pet-home/pethome/internal/chat"
 	"github.com/pet-home/pethome/internal/community"
+	"github.com/pet-home/pethome/internal/dispute"
+	"github.com/pet-home/pethome/internal/flashsale"
 	"github.com/pet-home/pethome/internal/inbox"
+	"github.com/pet-home/pethome/internal/media"
+	"github.com/pet-home/pethome/internal/moderation"
 	"github.com/pet-home/pethome/internal/order"
 	"github.com/pet-home/pethome/internal/platform/authz"
 	"github.com/pet-home/pethome/internal/platform/db"
+	"github.com/pet-home/pethome/internal/report"
 	"github.com/pet-home/pethome/internal/store"
 	"github.com/pet-home/pethome/internal/wallet"
 	"github.com/pet-home/pethome/internal/wordfilter"
@@ -42,6 +51,15 @@ type Shop struct {
 	Words     *wordfilter.Service
 	Chats     *chat.Service
 	Community *community.Service
+
+	Media        *media.Service
+	Carts        *cart.Service
+	Adoptions    *adoption.Service
+	FlashSales   *flashsale.Service
+	Appointments *appointment.Service
+	Disputes     *dispute.Service
+	Moderation   *moderation.Service
+	Reports      *report.Service
 }
 
 // Open adds the samples once, and gives the accounts this password each time. Every step passes over
@@ -49,16 +67,22 @@ type Shop struct {
 func (shop Shop) Open(ctx context.Context, password string) error {
 	database := shop.Accounts.DB
 	return database.Exclusively(ctx, "demo", func(ctx context.Context) error {
-		s := &seeder{Shop: shop, password: password}
-		ids, err := database.Counter.Query().Where(counter.NameHasPrefix(accountCounter)).All(ctx)
-		if err == nil && len(ids) == 0 {
-			if err = s.seed(ctx); err == nil {
-				ids, err = s.noteAccounts(ctx)
-			}
+		noted, err := database.Counter.Query().Where(counter.NameHasPrefix(accountCounter)).All(ctx)
+		if err != nil {
+			return err
+		}
+		s := &seeder{Shop: shop, password: password, now: shop.Accounts.Clock.Now(ctx), used: len(noted) > 0, people: map[string]int64{}}
+		for _, row := range noted {
+			s.people[strings.TrimPrefix(row.Name, accountCounter)] = row.Value
+		}
+		if err := s.fill(ctx); err != nil {
+			return err
 		}
 		// The public password must not live on in a demo that has since been exposed.
-		for i := 0; i < len(ids) && err == nil; i++ {
-			err = s.Accounts.EnsurePassword(authz.AsOperator(ctx), ids[i].Value, password)
+		for i := 0; i < len(Accounts) && err == nil; i++ {
+			if !slices.Contains(s.signedUp, Accounts[i]) {
+				err = s.Accounts.EnsurePassword(authz.AsOperator(ctx), s.people[Accounts[i]], password)
+			}
 		}
 		return err
 	})
@@ -67,19 +91,34 @@ func (shop Shop) Open(ctx context.Context, password string) error {
 type seeder struct {
 	Shop
 	password string
+	now      time.Time
+	// used says that the demo has been open to visitors.
+	used bool
+	// people holds ids by the nickname that each sample person started with. signedUp names those made by this start.
+	people   map[string]int64
+	signedUp []string
+	branches []*branch
+}
+
+func (s *seeder) fill(ctx context.Context) error {
+	if s.used {
+		return s.liven(ctx)
+	}
+	if err := s.seed(ctx); err != nil {
+		return err
+	}
+	if err := s.liven(ctx); err != nil {
+		return err
+	}
+	return s.Accounts.DB.Tx(ctx, s.noteAccounts)
 }
 
 // noteAccounts keeps the accounts' ids, since visitors can rename them.
-func (s *seeder) noteAccounts(ctx context.Context) ([]*ent.Counter, error) {
-	return db.Get(ctx, s.Accounts.DB, func(ctx context.Context, tx *db.Tx) ([]*ent.Counter, error) {
-		people, err := tx.User.Query().Where(user.FoldedNicknameIn(Accounts...)).All(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return db.Insert(ctx, tx.Counter.CreateBulk, db.Map(people, func(person *ent.User) *ent.CounterCreate {
-			return tx.Counter.Create().SetID(tx.NewID()).SetName(accountCounter + person.FoldedNickname).SetValue(person.ID)
-		}))
-	})
+func (s *seeder) noteAccounts(ctx context.Context, tx *db.Tx) error {
+	_, err := db.Insert(ctx, tx.Counter.CreateBulk, db.Map(Accounts, func(nickname string) *ent.CounterCreate {
+		return tx.Counter.Create().SetID(tx.NewID()).SetName(accountCounter + nickname).SetValue(s.people[nickname])
+	}))
+	return err
 }
 
 // as acts as a sample person, who is created when first needed.
@@ -88,7 +127,14 @@ func (s *seeder) as(ctx context.Context, nickname string) (context.Context, erro
 	return authz.With(ctx, &authz.Caller{UserID: id, Reload: s.Accounts.Grants}), err
 }
 
-func (s *seeder) person(ctx context.Context, nickname string) (int64, error) {
+func (s *seeder) person(ctx context.Context, nickname string) (_ int64, err error) {
+	if s.people[nickname] == 0 {
+		s.people[nickname], err = s.findOrSignUp(ctx, nickname)
+	}
+	return s.people[nickname], err
+}
+
+func (s *seeder) findOrSignUp(ctx context.Context, nickname string) (int64, error) {
 	password := s.password
 	if !slices.Contains(Accounts, nickname) {
 		password = rand.Text()
@@ -99,7 +145,8 @@ func (s *seeder) person(ctx context.Context, nickname string) (int64, error) {
 		return 0, err
 	case person != nil:
 		return person.ID, nil
-	case nickname == "admin":
+	}
+	if s.signedUp = append(s.signedUp, nickname); nickname == "admin" {
 		if person, err = s.Accounts.CreateAdmin(authz.AsOperator(ctx), nickname, password); err != nil {
 			return 0, err
 		}

@@ -3,6 +3,7 @@ package demo_test
 import (
 	"context"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -37,12 +38,30 @@ func TestDemo_EachAccountCanPlayItsPart(t *testing.T) {
 
 	customer := signIn(shop, "customer")
 	found := customer.Do(`{ products(filter: {search: "cat food"}) { nodes { store { id } variants { id } } } pets(filter: {search: "汤圆"}) { nodes { id } } }`)
+	shop.MoveClock(time.Minute) // or a hiccup of Redis would replay the sample orders
 	orders := signIn(shop, "manager").Subscribe(`subscription($id: ID) { orderUpdated(storeId: $id) { id } }`,
 		apitest.V{"id": found.OK().Get("nodes.0.store.id").String()})
 	bought := customer.Buy(
 		apitest.V{"variantId": found.OK().Get("nodes.0.variants.0.id").String()}, apitest.V{"petId": found.Get("data.pets.nodes.0.id").String()})
 
 	assert.Equal(t, bought.OrderID(), orders.Next().OK().Get("id").String())
+}
+
+func TestDemo_HasAYearOfSalesThatLeavesTheSamplesAsTheyWere(t *testing.T) {
+	demo.UseWholeYear(t) // so this test cannot run beside the others
+	shop := apitest.New(t, func(o *app.Options) { o.Demo = true })
+
+	months := signIn(shop, "admin").Do(`{ revenue(period: MONTH, from: "2026-04-01", to: "2027-02-28") { orders services { orders } } }`).OK()
+	orders := func(month string) int64 { return months.Get(month + ".orders").Int() }
+	assert.Positive(t, orders("0"))
+	assert.Greater(t, orders("9"), orders("0"), "January has grown past April")
+	assert.Greater(t, orders("7"), orders("9"), "November is the peak")
+
+	customer := signIn(shop, "customer")
+	assert.Equal(t, "49940.20", customer.Balance())
+	food := customer.Do(`{ products(filter: {search: "cat food"}) { nodes { cover { width } variants { stock } } } }`).OK().Get("nodes.0")
+	assert.Equal(t, `[120,45]`, food.Get("variants.#.stock").Raw)
+	assert.Positive(t, food.Get("cover.width").Int())
 }
 
 func TestDemo_AddsItsSamplesOnce(t *testing.T) {
@@ -55,9 +74,9 @@ func TestDemo_AddsItsSamplesOnce(t *testing.T) {
 	shop.Restart(func() {})
 	assert.Equal(t, string(before.Body), string(admin.Do(everything).Body))
 
-	// This is how a first start looks that was killed before its last step.
+	// This is how a first start looks that was killed before it could note a stage.
 	require.NoError(t, shop.DB.Tx(t.Context(), func(ctx context.Context, tx *db.Tx) error {
-		_, err := tx.Counter.Delete().Where(counter.NameHasPrefix("demo")).Exec(ctx)
+		_, err := tx.Counter.Delete().Where(counter.NameHasPrefix("demo"), counter.NameNEQ("demo-weeks")).Exec(ctx)
 		return err
 	}))
 	shop.Restart(func() {})

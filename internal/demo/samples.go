@@ -8,6 +8,7 @@ import (
 
 type sampleStore struct {
 	name, address, phone, manager string
+	ordersADay                    float64
 	staff                         []string
 	goods                         []sampleProduct
 	pets                          []samplePet
@@ -53,7 +54,7 @@ var (
 var samples = []sampleStore{
 	{
 		name: "宠物之家 静安店 Pet Home Jing'an", address: "上海市静安区梧桐里 18 号", phone: "021-5555 0118",
-		manager: "manager", staff: []string{"staff"},
+		manager: "manager", staff: []string{"staff"}, ordersADay: 1.8,
 		goods: []sampleProduct{
 			{"三文鱼猫粮 Salmon Cat Food", food, "无谷配方，适合一岁以上的猫。Grain-free, for cats over one year.",
 				[]sampleVariant{{"CAT-SALMON-2KG", "2 kg", 89_00, 120}, {"CAT-SALMON-5KG", "5 kg", 199_00, 45}}},
@@ -78,6 +79,7 @@ var samples = []sampleStore{
 	},
 	{
 		name: "宠物之家 西湖店 Pet Home West Lake", address: "杭州市西湖区桂花巷 7 号", phone: "0571-5555 0107", manager: "西湖店长",
+		ordersADay: 1.1,
 		goods: []sampleProduct{
 			{"羊肉糙米犬粮 Lamb and Rice Dog Food", food, "适合肠胃敏感的成犬。For adult dogs with sensitive stomachs.",
 				[]sampleVariant{{"DOG-LAMB-3KG", "3 kg", 118_00, 80}, {"DOG-LAMB-10KG", "10 kg", 328_00, 25}}},
@@ -93,6 +95,7 @@ var samples = []sampleStore{
 	},
 	{
 		name: "小爪屋 Little Paws", address: "成都市锦江区芙蓉街 52 号", phone: "028-5555 0152", manager: "小爪屋店长",
+		ordersADay: 0.7,
 		goods: []sampleProduct{
 			{"提摩西草 Timothy Hay", food, "兔子和豚鼠的主食。The staple for rabbits and guinea pigs.", []sampleVariant{{"HAY-1KG", "1 kg", 32_00, 140}}},
 			{"静音跑轮 Silent Wheel", toys, "直径 21 厘米。21 cm across.", []sampleVariant{{"WHEEL-21", "", 39_90, 22}}},

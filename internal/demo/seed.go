@@ -9,7 +9,6 @@ import (
 	"github.com/pet-home/pethome/ent/pet"
 	"github.com/pet-home/pethome/ent/schema/stored"
 	stores "github.com/pet-home/pethome/ent/store"
-	"github.com/pet-home/pethome/ent/variant"
 	"github.com/pet-home/pethome/internal/catalog"
 	"github.com/pet-home/pethome/internal/order"
 	"github.com/pet-home/pethome/internal/platform/apperr"
@@ -40,14 +39,13 @@ func (s *seeder) seed(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := s.firstPurchase(admin); err != nil {
-		return err
-	}
 	return s.talk(admin)
 }
 
 // done also accepts what an earlier, interrupted start had made.
-func done(err error) bool { return err == nil || apperr.Is(err, apperr.AlreadyExists) }
+func done(err error) bool {
+	return err == nil || apperr.Is(err, apperr.AlreadyExists) || apperr.Is(err, apperr.KeyReused)
+}
 
 func (s *seeder) openStore(admin context.Context, sample sampleStore) error {
 	manager, err := s.as(admin, sample.manager)
@@ -58,7 +56,7 @@ func (s *seeder) openStore(admin context.Context, sample sampleStore) error {
 	if ent.IsNotFound(err) {
 		row, err = s.Stores.Create(admin, store.CreateInput{Name: sample.name, ManagerID: authz.UserID(manager), Details: store.Details{
 			Address: &sample.address, Phone: &sample.phone,
-			OpeningHours: db.Map(week, func(day stored.Weekday) stored.Hours { return stored.Hours{Weekday: day, From: "09:00", To: "21:00"} }),
+			OpeningHours: everyDay("09:00", "21:00"),
 		}})
 	}
 	if err != nil {
@@ -116,7 +114,14 @@ func (s *seeder) addPets(manager context.Context, home *ent.Store, pets []sample
 }
 
 // firstPurchase funds the customer, and gives the order lists something to show.
-func (s *seeder) firstPurchase(admin context.Context) error {
+func (s *seeder) firstPurchase(ctx context.Context) error {
+	if s.used {
+		return nil // Every version has made it.
+	}
+	admin, err := s.as(ctx, "admin")
+	if err != nil {
+		return err
+	}
 	customer, err := s.as(admin, "customer")
 	if err != nil {
 		return err
@@ -124,7 +129,7 @@ func (s *seeder) firstPurchase(admin context.Context) error {
 	if err := s.Wallets.Adjust(admin, authz.UserID(customer), 50_000*money.Yuan, "演示余额 Demo balance", "demo"); err != nil {
 		return err
 	}
-	litter, err := s.Catalog.DB.Variant.Query().Where(variant.Sku("LITTER-6L")).FirstID(admin)
+	litter, err := s.variantID(admin, "LITTER-6L")
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,8 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/parser"
 	"github.com/vektah/gqlparser/v2/validator"
+
+	"github.com/pet-home/pethome/internal/platform/cache"
 )
 
 // The caches are bounded by bytes of query text. A parsed query takes about 30 times as much.
@@ -20,7 +22,7 @@ const (
 // documents parses and validates each query text once.
 type documents struct {
 	schema    *ast.Schema
-	parsed    *otter.Cache[string, *ast.QueryDocument]
+	parsed    cache.Bounded[string, *ast.QueryDocument]
 	persisted persistedQueries
 }
 
@@ -59,7 +61,7 @@ func (d *documents) get(query string) (*ast.QueryDocument, error) {
 }
 
 // persistedQueries lets gqlgen keep automatic persisted queries within a bound of bytes.
-type persistedQueries struct{ byHash *otter.Cache[string, string] }
+type persistedQueries struct{ byHash cache.Bounded[string, string] }
 
 func (p persistedQueries) Get(_ context.Context, hash string) (string, bool) {
 	return p.byHash.GetIfPresent(hash)

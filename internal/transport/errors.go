@@ -12,6 +12,7 @@ import (
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
 	"github.com/pet-home/pethome/internal/platform/apperr"
+	"github.com/pet-home/pethome/internal/platform/db"
 )
 
 var errFault = apperr.New(apperr.Internal, "Something went wrong on our side. Please try again.", "服务器出错了，请稍后再试。")
@@ -29,11 +30,14 @@ func (h *Handler) present(ctx context.Context, err error) *gqlerror.Error {
 		refusal = refusal.At(steps(located.Path[len(field.Path()):])...)
 	}
 	if refusal == nil {
-		if refusal = errFault; ctx.Err() == nil {
+		if refusal = errFault; ctx.Err() == nil && !errors.Is(err, db.ErrDown) { // which is logged once
 			h.log.ErrorContext(ctx, "operation failed", "path", shown.Path.String(), "error", err)
 		}
 	}
 	shown.Message, shown.Extensions = refusal.Message(ctx), map[string]any{"code": refusal.Code}
+	if refusal.RetryAfter > 0 {
+		shown.Extensions["retryAfter"] = int(refusal.RetryAfter.Seconds())
+	}
 	if path := FieldPath(field, refusal); path != nil {
 		shown.Extensions["field"] = path
 	}

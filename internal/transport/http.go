@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -13,7 +14,10 @@ import (
 
 	"github.com/pet-home/pethome/internal/platform/apperr"
 	"github.com/pet-home/pethome/internal/platform/authz"
-	"github.com/pet-home/pethome/internal/platform/reads"
+	"github.com/pet-home/pethome/internal/platform/limit"
+	"github.com/pet-home/pethome/internal/platform/logs"
+	"github.com/pet-home/pethome/internal/platform/metrics"
+	"github.com/pet-home/pethome/internal/platform/origin"
 )
 
 const (
@@ -28,7 +32,9 @@ func (h *Handler) serveRequest(w http.ResponseWriter, r *http.Request) {
 	answer, err := h.answer(w, r, language)
 	if err != nil {
 		status = statusOf(err, strict)
-		errs := h.explain(apperr.WithLanguage(r.Context(), language), err)
+		errs := h.explain(apperr.WithLanguage(identify(w, r), language), err)
+		count("", errs)
+		sayWhen(w, err)
 		answer = &response{body: encode(&graphql.Response{Errors: errs}), private: true}
 	}
 
@@ -43,6 +49,13 @@ func (h *Handler) serveRequest(w http.ResponseWriter, r *http.Request) {
 		header["Cache-Control"] = sharedCaching
 		header.Add("Vary", "Accept, Accept-Language, Authorization")
 	}
+	if r.Method == http.MethodGet && err == nil {
+		tag := answer.tag()
+		if header.Set("ETag", tag); strings.Contains(r.Header.Get("If-None-Match"), tag) {
+			w.WriteHeader(http.StatusNotModified)
+			return
+		}
+	}
 	w.WriteHeader(status)
 	_, _ = w.Write(answer.body) // a client that has gone needs no answer
 }
@@ -53,6 +66,12 @@ var (
 	privateCaching = []string{"private, no-store"}
 	sharedCaching  = []string{"no-cache"}
 )
+
+func sayWhen(w http.ResponseWriter, err error) {
+	if refusal := apperr.Of(err); refusal != nil && refusal.RetryAfter > 0 {
+		w.Header().Set("Retry-After", strconv.Itoa(int(refusal.RetryAfter.Seconds())))
+	}
+}
 
 // statusOf follows GraphQL over HTTP: a well-formed request that never ran gets 200 as
 // application/json, and an error status under the newer media type.
@@ -66,6 +85,10 @@ func statusOf(err error, strict bool) int {
 		return http.StatusOK
 	case apperr.Is(err, apperr.Unauthenticated):
 		return http.StatusUnauthorized
+	case errors.Is(err, limit.ErrBusy):
+		return http.StatusServiceUnavailable
+	case apperr.Is(err, apperr.RateLimited):
+		return http.StatusTooManyRequests
 	case invalid || apperr.Of(err) != nil:
 		return http.StatusBadRequest
 	}
@@ -73,26 +96,38 @@ func statusOf(err error, strict bool) int {
 }
 
 func (h *Handler) answer(w http.ResponseWriter, r *http.Request, language apperr.Language) (*response, error) {
+	caller, signedOut := h.letIn(r.Context(), h.Proxies.Of(r), r.Header.Get("Authorization"))
+	if signedOut != nil && !apperr.Is(signedOut, apperr.Unauthenticated) {
+		return nil, signedOut
+	}
+	client := clientOf(caller, h.Proxies.Of(r))
+	leave, err := h.admitBody(r, client)
+	if err != nil {
+		return nil, err
+	}
+	defer leave()
 	req, err := readRequest(w, r)
 	if err != nil {
 		return nil, err
 	}
-	caller, signedOut := h.authenticate(r.Context(), r.Header.Get("Authorization"))
-	if signedOut != nil && apperr.Of(signedOut) == nil {
-		return nil, signedOut
-	}
 	key := responseKey{request: sha256.Sum256(req.text), method: r.Method, language: language}
 	if signedOut == nil && req.text != nil {
 		if kept := h.responses.get(key, caller); kept != nil {
-			return kept, nil
+			kept.reuses.Inc()
+			return kept, h.limits.Spend(r.Context(), client, kept.cost)
 		}
 	}
-
+	if req.plainlyReads() {
+		if err := h.capacity.screenRead(); err != nil {
+			return nil, err
+		}
+	}
+	ctx := callerContext(origin.With(identify(w, r), client.Address), caller, language)
 	params, err := req.parse()
 	if err != nil {
-		return nil, err
+		return nil, cmp.Or(h.limits.Spend(ctx, client, mutationCost), err)
 	}
-	op, err := h.prepare(r.Context(), params, r.Header)
+	op, err := h.admit(ctx, client, params, r.Header)
 	if err != nil {
 		return nil, err
 	}
@@ -107,18 +142,30 @@ func (h *Handler) answer(w http.ResponseWriter, r *http.Request, language apperr
 		// A mutation goes on without a caller, so that a stale header never blocks signing in.
 		return nil, signedOut
 	}
-
-	ctx, log := reads.Start(callerContext(r.Context(), caller, language))
-	next, ctx := h.dispatch(ctx, op)
-	result := next(ctx)
-	if result == nil {
-		return nil, ctx.Err()
+	answer, err := h.perform(ctx, op)
+	if err != nil {
+		return nil, err
 	}
-	answer := newResponse(result, log)
 	if answer.private = answer.private || !isQuery; isQuery && req.text != nil && answer.keepable {
+		answer.cost, answer.reuses = op.cost, metrics.Operations.WithLabelValues(op.field, "kept")
 		h.responses.keep(key, caller, answer)
 	}
 	return answer, nil
+}
+
+const requestIDHeader = "X-Request-Id"
+
+// identify gives a request its id, once it is clear that it may log something.
+func identify(w http.ResponseWriter, r *http.Request) context.Context {
+	if w.Header()[requestIDHeader] == nil {
+		w.Header()[requestIDHeader] = []string{logs.NewRequestID(r.Header.Get(requestIDHeader))}
+	}
+	return logs.WithRequestID(r.Context(), w.Header()[requestIDHeader][0])
+}
+
+// Identified gives the requests of another handler their ids.
+func Identified(inner http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { inner.ServeHTTP(w, r.WithContext(identify(w, r))) })
 }
 
 func callerContext(ctx context.Context, caller *authz.Caller, language apperr.Language) context.Context {

@@ -85,3 +85,14 @@ func TestHTTP_PersistedQueryRunsByItsHash(t *testing.T) {
 
 	assert.JSONEq(t, `{"data":{"__typename":"Query"}}`, string(get(guest, byHash).Body))
 }
+
+func TestHTTP_AFieldSelectedManyWaysIsWrittenOnce(t *testing.T) {
+	t.Parallel()
+	shop := apitest.New(t)
+	shop.NewStore().AddProduct(`Cat "food"`, "10.00", 5)
+
+	reply := shop.Guest().Do(`{ products { nodes { name ... on Product { name title: name } ...Card } nodes { ... { name } } } ...All }
+		fragment Card on Product { title: name price __typename } fragment All on Query { products { nodes { price __typename } } }`)
+
+	assert.Equal(t, `{"data":{"products":{"nodes":[{"name":"Cat \"food\"","title":"Cat \"food\"","price":"10.00","__typename":"Product"}]}}}`, string(reply.Body))
+}

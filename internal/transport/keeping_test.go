@@ -19,6 +19,7 @@ import (
 	"github.com/pet-home/pethome/internal/platform/bus"
 	"github.com/pet-home/pethome/internal/platform/cache"
 	"github.com/pet-home/pethome/internal/platform/clock"
+	"github.com/pet-home/pethome/internal/platform/limit"
 	"github.com/pet-home/pethome/internal/transport"
 )
 
@@ -34,7 +35,7 @@ func counting(t *testing.T, resolve func(context.Context)) (ask func(language st
 				return &graphql.Response{Data: fmt.Append(nil, runs)}
 			}
 		},
-	}, nil, []string{"https://app.example.com"}, slog.New(slog.DiscardHandler))
+	}, nil, limit.New(1, time.Now, nil, "", nil), []string{"https://app.example.com"}, slog.New(slog.DiscardHandler))
 	t.Cleanup(handler.Drain)
 	return func(language string) string {
 		request, response := httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/?query={runs}", nil), httptest.NewRecorder()

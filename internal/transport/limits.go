@@ -10,7 +10,9 @@ import (
 
 const (
 	maxBody       = 1 << 20
-	maxUploadBody = 6 << 20 // one picture, and the operation that carries it
+	maxUploadBody = 51 << 20 // one spreadsheet, and the operation that carries it
+	uploadMemory  = 6 << 20  // which holds a picture; a larger file waits on disk
+	maxUploads    = 50       // each may hold a file open
 	maxTokens     = 15_000
 	maxSelections = 1_000
 	maxDepth      = 20

@@ -21,6 +21,9 @@ import (
 
 // decodeJSON keeps numbers exact, since an id or an amount may be sent as one.
 func decodeJSON(text []byte, into any) error {
+	if len(text) > maxBody { // as a field of an upload can be
+		return &http.MaxBytesError{Limit: maxBody}
+	}
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()
 	if err := decoder.Decode(into); err != nil {
@@ -33,7 +36,7 @@ func decodeJSON(text []byte, into any) error {
 }
 
 // prepare finds the operation, checks its variables and holds it to the limits.
-func (h *Handler) prepare(ctx context.Context, params *graphql.RawParams, headers http.Header) (*graphql.OperationContext, error) {
+func (h *Handler) prepare(ctx context.Context, params *graphql.RawParams, headers http.Header) (*operation, error) {
 	op := &graphql.OperationContext{
 		Headers:                headers,
 		RecoverFunc:            recovered,
@@ -54,14 +57,15 @@ func (h *Handler) prepare(ctx context.Context, params *graphql.RawParams, header
 	if op.Variables, err = h.variables(op.Operation, params.Variables); err != nil {
 		return nil, err
 	}
-	if cost(op.Operation.SelectionSet, op.Variables, 0) > maxCost {
+	price := cost(op.Operation.SelectionSet, op.Variables, 0)
+	if price > maxCost {
 		return nil, errTooDear
 	}
 	// The validator counts neither aliases nor @skip.
 	if root := op.Operation; root.Operation == ast.Subscription && len(graphql.CollectFields(op, root.SelectionSet, []string{"Subscription"})) != 1 {
 		return nil, apperr.New(apperr.InvalidInput, "A subscription selects exactly one field.", "订阅须且只能选择一个字段。")
 	}
-	return op, nil
+	return &operation{op, price, firstField(op.Operation.SelectionSet)}, nil
 }
 
 // dispatch starts an operation. gqlgen recovers only inside fields, and on a socket any other panic

@@ -2,6 +2,7 @@ package transport
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"io"
 	"mime"
@@ -29,6 +30,9 @@ func malformed(err error) error {
 	if past, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return rejection{tooLarge("bytes", "字节", int(past.Limit)), http.StatusRequestEntityTooLarge}
 	}
+	if refusal := apperr.Of(err); refusal != nil { // the body was turned away as it came
+		return refusal
+	}
 	return reject(http.StatusBadRequest, "The request cannot be read: %v.", "无法解析请求：%v。", err)
 }
 
@@ -37,6 +41,11 @@ type request struct {
 	// text is all that the answer depends on. It is nil for an upload, whose answer is never kept.
 	text  []byte
 	parse func() (*graphql.RawParams, error)
+}
+
+// plainlyReads is true of most queries, and takes no parsing.
+func (r request) plainlyReads() bool {
+	return r.text != nil && !bytes.Contains(r.text, []byte("mutation")) && !bytes.Contains(r.text, []byte("persistedQuery"))
 }
 
 func readRequest(w http.ResponseWriter, r *http.Request) (request, error) {
@@ -102,9 +111,11 @@ func parseUpload(r *http.Request) (params *graphql.RawParams, err error) {
 	if r.Header.Get("Apollo-Require-Preflight") == "" && r.Header.Get("GraphQL-Require-Preflight") == "" {
 		return nil, reject(http.StatusBadRequest, "An upload needs the header Apollo-Require-Preflight: true.", "上传须带请求头 Apollo-Require-Preflight: true。")
 	}
-	if err := r.ParseMultipartForm(maxUploadBody); err != nil {
+	if err := r.ParseMultipartForm(uploadMemory); err != nil {
 		return nil, malformed(err)
 	}
+	form := r.MultipartForm
+	context.AfterFunc(r.Context(), func() { _ = form.RemoveAll() })
 	if params, err = parseJSON([]byte(r.PostFormValue("operations"))); err != nil {
 		return nil, err
 	}
@@ -113,12 +124,17 @@ func parseUpload(r *http.Request) (params *graphql.RawParams, err error) {
 		return nil, malformed(err)
 	}
 	defer refusePanic(&err, "map")
+	opened := 0
 	for part, paths := range pathsByPart {
 		for _, path := range paths {
-			file, header, err := r.FormFile(part) // held in memory, so there is nothing to close
+			if opened++; opened > maxUploads {
+				return nil, rejection{tooLarge("files", "个文件", maxUploads), http.StatusRequestEntityTooLarge}
+			}
+			file, header, err := r.FormFile(part)
 			if err != nil {
 				return nil, malformed(err)
 			}
+			context.AfterFunc(r.Context(), func() { _ = file.Close() })
 			if problem := params.AddUpload(graphql.Upload{File: file, Filename: header.Filename, Size: header.Size}, part, path); problem != nil {
 				return nil, malformed(errors.New(problem.Message))
 			}

@@ -2,7 +2,9 @@ package transport
 
 import (
 	"crypto/sha256"
+	"encoding/base64"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
@@ -10,6 +12,7 @@ import (
 
 	"github.com/pet-home/pethome/internal/platform/apperr"
 	"github.com/pet-home/pethome/internal/platform/authz"
+	"github.com/pet-home/pethome/internal/platform/cache"
 	"github.com/pet-home/pethome/internal/platform/reads"
 )
 
@@ -21,7 +24,7 @@ const (
 // responses keeps whole answers to queries, each for as long as the cache keys that it was built
 // from stay unchanged. Nobody lists those keys: the request's log has them.
 type responses struct {
-	kept *otter.Cache[responseKey, *response]
+	kept cache.Bounded[responseKey, *response]
 }
 
 type responseKey struct {
@@ -46,24 +49,38 @@ type response struct {
 	keepable bool
 	versions []reads.Version
 	until    time.Time
+	deadline reads.Deadline
+	// cost and reuses are set on one that is kept.
+	cost   int
+	reuses interface{ Inc() }
+	etag   atomic.Pointer[string]
 }
 
 func newResponse(result *graphql.Response, log *reads.Log) *response {
-	r := &response{body: encode(result), private: log.Private()}
+	r := &response{body: encode(result), private: log.Private(), deadline: log.Deadline()}
 	r.versions, r.until, r.keepable = log.Keepable()
 	r.keepable = r.keepable && len(result.Errors) == 0
 	return r
 }
 
+// tag is made from the body alone, so every server gives the same.
+func (r *response) tag() string {
+	if r.etag.Load() == nil {
+		sum := sha256.Sum256(r.body)
+		r.etag.Store(new(`"` + base64.RawURLEncoding.EncodeToString(sum[:16]) + `"`))
+	}
+	return *r.etag.Load()
+}
+
 func (r *response) current() bool {
 	changed := func(v reads.Version) bool { return !v.Current() }
-	return (r.until.IsZero() || time.Now().Before(r.until)) && !slices.ContainsFunc(r.versions, changed)
+	return (r.until.IsZero() || time.Now().Before(r.until)) && !r.deadline.Passed() && !slices.ContainsFunc(r.versions, changed)
 }
 
 func newResponses() *responses {
 	return &responses{otter.Must(&otter.Options[responseKey, *response]{
 		MaximumWeight:    responseBytes,
-		Weigher:          func(_ responseKey, r *response) uint32 { return uint32(256 + len(r.body) + 16*cap(r.versions)) },
+		Weigher:          func(_ responseKey, r *response) uint32 { return uint32(256 + len(r.body) + 24*cap(r.versions)) },
 		ExpiryCalculator: otter.ExpiryWriting[responseKey, *response](responseLifetime),
 	})}
 }

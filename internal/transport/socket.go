@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
+	"io"
 	"net/http"
 	"sync"
 	"time"
@@ -13,14 +15,18 @@ import (
 
 	"github.com/pet-home/pethome/internal/platform/apperr"
 	"github.com/pet-home/pethome/internal/platform/authz"
+	"github.com/pet-home/pethome/internal/platform/db"
+	"github.com/pet-home/pethome/internal/platform/metrics"
+	"github.com/pet-home/pethome/internal/platform/origin"
 )
 
 const (
-	initTimeout  = 3 * time.Second
-	writeTimeout = 10 * time.Second
-	closeTimeout = time.Second
-	pingInterval = 25 * time.Second
-	idleTimeout  = 3 * pingInterval
+	initTimeout    = 3 * time.Second
+	writeTimeout   = 10 * time.Second
+	closeTimeout   = time.Second
+	messageTimeout = 30 * time.Second
+	pingInterval   = 25 * time.Second
+	idleTimeout    = 3 * pingInterval
 )
 
 // Close codes of graphql-transport-ws, which the legacy protocol gets too.
@@ -70,12 +76,20 @@ type socket struct {
 }
 
 func (h *Handler) serveSocket(w http.ResponseWriter, r *http.Request) {
+	address := h.Proxies.Of(r)
+	release, err := h.limits.OpenSocket(address)
+	if err != nil {
+		sayWhen(w, err)
+		http.Error(w, apperr.Of(err).In(apperr.Negotiate(r.Header.Get("Accept-Language"))), http.StatusTooManyRequests)
+		return
+	}
 	conn, err := h.upgrader.Upgrade(w, r, nil)
 	if err != nil {
+		release()
 		return // the upgrader has replied
 	}
 	s := &socket{Handler: h, protocol: modern, conn: conn, headers: r.Header, operations: map[string]*running{}}
-	s.ctx, s.cancel = context.WithCancel(context.Background())
+	s.ctx, s.cancel = context.WithCancel(origin.With(context.Background(), address))
 	if conn.Subprotocol() == legacy.name {
 		s.protocol = legacy
 	}
@@ -87,7 +101,10 @@ func (h *Handler) serveSocket(w http.ResponseWriter, r *http.Request) {
 	}
 	// Returning frees the HTTP server's buffers, and a stack that has grown.
 	go func() {
+		metrics.Sockets.Inc()
 		s.read()
+		metrics.Sockets.Dec()
+		release()
 		if admitted {
 			h.sockets.remove(s)
 		}
@@ -103,8 +120,11 @@ func (s *socket) read() {
 	impatience := time.AfterFunc(initTimeout, func() { s.close(closeInitTimeout, "Connection initialisation timeout") })
 	defer impatience.Stop()
 	for heard("") == nil {
-		_, text, err := s.conn.ReadMessage()
-		if err != nil {
+		text, err := s.receive()
+		if apperr.Of(err) != nil {
+			s.close(websocket.CloseTryAgainLater, "Try again later")
+			continue
+		} else if err != nil {
 			return
 		}
 		var m message
@@ -117,6 +137,23 @@ func (s *socket) read() {
 			s.handle(m)
 		}
 	}
+}
+
+// receive holds a large message to the limits of a large body. It must come promptly, since it takes room meanwhile.
+func (s *socket) receive() ([]byte, error) {
+	_, message, err := s.conn.NextReader()
+	if err != nil {
+		return nil, err
+	}
+	start, err := io.ReadAll(io.LimitReader(message, smallBody))
+	if err != nil || len(start) < smallBody {
+		return start, err
+	}
+	defer time.AfterFunc(messageTimeout, func() { s.close(websocket.CloseTryAgainLater, "Too slow") }).Stop()
+	m := &meter{ReadCloser: io.NopCloser(io.MultiReader(bytes.NewReader(start), message)), ctx: s.ctx, h: s.Handler,
+		client: clientOf(s.opener, origin.Address(s.ctx)), unpaid: maxBody / bytesPerCost}
+	defer m.leave()
+	return io.ReadAll(m)
 }
 
 func (s *socket) handle(m message) {
@@ -151,13 +188,19 @@ func (s *socket) initialise(payload json.RawMessage) {
 		s.close(closeBadMessage, "Invalid message")
 		return
 	}
-	opener, err := s.authenticate(s.ctx, given.Authorization)
+	opener, err := s.letIn(s.ctx, origin.Address(s.ctx), given.Authorization)
 	if err != nil {
 		s.refuse(err)
 		return
 	}
 	s.ready, s.opener, s.language = true, opener, apperr.Negotiate(given.AcceptLanguage)
 	if opener != nil {
+		release, err := s.limits.ClaimSocket(opener.UserID)
+		if err != nil {
+			s.close(websocket.CloseTryAgainLater, "Too many sockets")
+			return
+		}
+		context.AfterFunc(s.ctx, release)
 		s.sessions.Watch(s.ctx, opener, s.accessChanged)
 	}
 	s.send("connection_ack", "", nil)
@@ -166,11 +209,12 @@ func (s *socket) initialise(payload json.RawMessage) {
 
 // refuse closes a socket whose caller was turned away, or that met a fault.
 func (s *socket) refuse(err error) {
-	if apperr.Of(err) != nil {
+	refusal := apperr.Of(err)
+	if refusal != nil && refusal.Code != apperr.RateLimited {
 		s.close(closeSignedOut, "Forbidden")
 		return
 	}
-	if s.ctx.Err() == nil {
+	if refusal == nil && s.ctx.Err() == nil && !errors.Is(err, db.ErrDown) { // which is logged once
 		s.log.ErrorContext(s.ctx, "socket failed", "error", err)
 	}
 	s.close(websocket.CloseTryAgainLater, "Try again later")

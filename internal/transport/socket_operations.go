@@ -7,10 +7,14 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/gorilla/websocket"
+	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
 	"github.com/pet-home/pethome/internal/platform/apperr"
 	"github.com/pet-home/pethome/internal/platform/authz"
+	"github.com/pet-home/pethome/internal/platform/logs"
+	"github.com/pet-home/pethome/internal/platform/metrics"
+	"github.com/pet-home/pethome/internal/platform/origin"
 	"github.com/pet-home/pethome/internal/platform/reads"
 	"github.com/pet-home/pethome/internal/platform/stream"
 )
@@ -23,6 +27,8 @@ var errTooManyOperations = tooLarge("operations on one socket", "个操作（单
 type running struct {
 	caller *authz.Caller
 	cancel context.CancelFunc
+	// leave frees a subscription's place.
+	leave func()
 }
 
 // start sets a subscription up before the next message is read, so a client that has had its next
@@ -45,24 +51,61 @@ func (s *socket) start(m message) {
 		}
 	}
 	ctx := stream.WithStop(callerContext(s.ctx, op.caller, s.language), func(err error) { s.interrupt(m.ID, op, err) })
-	ctx, op.cancel = context.WithCancel(ctx)
-	var prepared *graphql.OperationContext
+	ctx, op.cancel = context.WithCancel(logs.WithRequestID(ctx, logs.NewRequestID("")))
+	var prepared *operation
+	client := clientOf(op.caller, origin.Address(ctx))
 	if err = s.register(m.ID, op); err == nil {
-		prepared, err = s.prepare(ctx, params, s.headers)
+		prepared, err = s.admit(ctx, client, params, s.headers)
+	}
+	if err == nil && prepared.Operation.Operation == ast.Subscription {
+		s.mu.Lock()
+		op.leave, err = s.limits.Subscribe(ctx, client)
+		s.mu.Unlock()
 	}
 	if err != nil {
-		s.fail(m.ID, op, s.explain(ctx, err))
+		s.turnAway(ctx, m.ID, op, err)
 		return
 	}
-	events := newTap(prepared)
-	next, ctx := s.dispatch(ctx, prepared)
-	if events.source.IsValid() {
-		go s.relayEvents(ctx, m.ID, op, events, next)
+	if prepared.Operation.Operation == ast.Subscription {
+		s.follow(ctx, m.ID, op, prepared)
 	} else if s.sockets.beginWork() {
-		go func() {
-			defer s.sockets.working.Done()
-			s.relay(ctx, m.ID, op, next)
-		}()
+		go s.answerOnce(ctx, m.ID, op, prepared)
+	}
+}
+
+// turnAway ends an operation that never ran.
+func (s *socket) turnAway(ctx context.Context, id string, op *running, err error) {
+	errs := s.explain(ctx, err)
+	count("", errs)
+	s.fail(id, op, errs)
+}
+
+func (s *socket) follow(ctx context.Context, id string, op *running, prepared *operation) {
+	events := newTap(prepared.OperationContext)
+	next, ctx := s.dispatch(ctx, prepared.OperationContext)
+	if !events.source.IsValid() {
+		s.relay(ctx, id, op, next) // its refusal
+		return
+	}
+	count(prepared.field, nil)
+	go func() {
+		metrics.Subscriptions.Inc()
+		defer metrics.Subscriptions.Dec()
+		s.relayEvents(ctx, id, op, events, next)
+	}()
+}
+
+func (s *socket) answerOnce(ctx context.Context, id string, op *running, prepared *operation) {
+	defer s.sockets.working.Done()
+	result, err := s.perform(ctx, prepared)
+	switch {
+	case ctx.Err() != nil:
+	case err != nil:
+		s.turnAway(ctx, id, op, err)
+	default:
+		if s.send(s.next, id, result.body); s.finish(id, op) {
+			s.send("complete", id, nil)
+		}
 	}
 }
 
@@ -118,6 +161,9 @@ func (s *socket) finish(id string, op *running) bool {
 		return false
 	}
 	delete(s.operations, id)
+	if current.leave != nil {
+		current.leave() // before the next message, which may start its successor
+	}
 	current.cancel()
 	return true
 }

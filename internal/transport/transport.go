@@ -16,6 +16,9 @@ import (
 	"github.com/rs/cors"
 
 	"github.com/pet-home/pethome/internal/platform/authz"
+	"github.com/pet-home/pethome/internal/platform/cache"
+	"github.com/pet-home/pethome/internal/platform/limit"
+	"github.com/pet-home/pethome/internal/platform/origin"
 )
 
 // Sessions lets callers in.
@@ -28,36 +31,40 @@ type Sessions interface {
 // Handler serves one schema.
 type Handler struct {
 	http.Handler
+	// Proxies, which must be set before serving, are believed about where a request came from.
+	Proxies origin.Proxies
 
 	schema    graphql.ExecutableSchema
 	executor  *executor.Executor
 	sessions  Sessions
+	limits    *limit.Limiter
+	capacity  capacity
 	log       *slog.Logger
 	documents *documents
 	responses *responses
-	events    *otter.Cache[eventKey, *response]
+	events    cache.Bounded[eventKey, *response]
 	upgrader  websocket.Upgrader
 	sockets   *sockets
 }
 
 // New makes a handler that browsers may call from the server's own pages and from these origins,
 // of which there must be at least one.
-func New(schema graphql.ExecutableSchema, sessions Sessions, origins []string, log *slog.Logger) *Handler {
+func New(schema graphql.ExecutableSchema, sessions Sessions, limits *limit.Limiter, origins []string, log *slog.Logger) *Handler {
 	h := &Handler{
-		schema: schema, executor: executor.New(schema), sessions: sessions, log: log,
+		schema: schema, executor: executor.New(schema), sessions: sessions, log: log, limits: limits, capacity: newCapacity(),
 		documents: newDocuments(schema.Schema()), responses: newResponses(), sockets: newSockets(),
 		events: otter.Must(&otter.Options[eventKey, *response]{MaximumSize: keptEvents}),
 	}
 	h.executor.SetErrorPresenter(h.present)
 	h.executor.SetRecoverFunc(recovered)
 
-	allowed := cors.New(cors.Options{AllowedOrigins: origins, AllowedHeaders: []string{"*"}, MaxAge: 7200})
+	allowed := cors.New(cors.Options{AllowedOrigins: origins, AllowedHeaders: []string{"*"}, ExposedHeaders: []string{"Retry-After", "ETag", requestIDHeader}, MaxAge: 7200})
 	h.upgrader = websocket.Upgrader{
 		Subprotocols:   []string{modern.name, legacy.name},
 		ReadBufferSize: 1024, WriteBufferSize: 1024,
 		CheckOrigin: func(r *http.Request) bool {
-			origin, err := url.Parse(r.Header.Get("Origin"))
-			return err == nil && (origin.String() == "" || strings.EqualFold(origin.Host, r.Host) || allowed.OriginAllowed(r))
+			page, err := url.Parse(r.Header.Get("Origin"))
+			return err == nil && (page.String() == "" || strings.EqualFold(page.Host, r.Host) || allowed.OriginAllowed(r))
 		},
 	}
 	h.Handler = allowed.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -17,7 +17,11 @@ import (
 // quoted writes text that needs no escaping.
 type quoted string
 
-func (q quoted) MarshalGQL(w io.Writer) { _, _ = io.WriteString(w, `"`+string(q)+`"`) }
+func (q quoted) MarshalGQL(w io.Writer) {
+	for _, part := range [...]string{`"`, string(q), `"`} {
+		_, _ = io.WriteString(w, part)
+	}
+}
 
 // MarshalID sends an id as a string, since JavaScript's numbers cannot hold it.
 func MarshalID(id int64) graphql.Marshaler { return quoted(strconv.FormatInt(id, 10)) }
@@ -45,7 +49,7 @@ func UnmarshalMoney(value any) (money.Fen, error) {
 			return amount, nil
 		}
 	}
-	return 0, apperr.New(apperr.InvalidInput, `Write yuan as a string with at most two decimals, such as "19.90".`, `请用字符串填写金额，最多两位小数，例如 "19.90"。`)
+	return 0, apperr.New(apperr.InvalidInput, `Write yuan with at most two decimals, such as "19.90".`, `请填写金额，最多两位小数，例如 "19.90"。`)
 }
 
 // MarshalDateTime sends UTC, to the millisecond.
