@@ -6,7 +6,7 @@ import globals from "globals";
 const libraries = { GraphiQL: "readonly", React: "readonly", ReactDOM: "readonly", graphqlWs: "readonly" };
 
 export default [
-  { ignores: ["web/playground/lib/"] },
+  { ignores: ["web/playground/lib/", "web/app/", "web/dist/"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   { files: ["e2e/**/*.js", "web/*.mjs"], languageOptions: { globals: globals.nodeBuiltin } },

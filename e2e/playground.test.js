@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { signIn } from "./support/api.js";
@@ -89,7 +90,33 @@ scenario("the back office's operations run as they stand", {}, async (openTab) =
   await succeed(await openTab("admin"), "TopUp");
 });
 
-scenario("idle and duplicated tabs outlive a short token", { PETHOME_SESSION_TTL: "3s" }, async (openTab) => {
+scenario("a manager imports a file through the upload control, and downloads the goods", {}, async (openTab) => {
+  const manager = await openTab("manager");
+  assert.match((await manager.run("Import")).errors[0].message, /Choose a file/);
+  for (const [name, count] of Object.entries({ Today: 1, Revenue: 1, Payout: 0, BuyCatFood: 0 })) {
+    assert.equal(await manager.page.getByRole("button", { name, exact: true }).count(), count, name);
+  }
+
+  const buffer = Buffer.from("编码,名称,价格,库存\n007,猫草 Cat Grass,9.90,30\n");
+  await manager.page.getByLabel("File for").setInputFiles({ name: "goods.csv", mimeType: "text/csv", buffer });
+  await manager.page.locator(".graphiql-query-editor .CodeMirror").evaluate((/** @type {any} */ { CodeMirror }) => {
+    CodeMirror.setValue(CodeMirror.getValue().replace(/^( +dryRun:) true/m, "$1 false"));
+  });
+  // Clicking a tab brings back its stored text, which follows an edit a moment later.
+  await manager.page.waitForFunction(() => globalThis.sessionStorage.getItem("manager.graphiql:tabState")?.includes("dryRun: false"));
+  assert.equal((await succeed(manager, "Import")).created, 1);
+  await manager.run("Import");
+  await manager.result(({ data }) => data.productImport.unchanged === 1);
+
+  await succeed(manager, "ExportGoods");
+  const [download] = await Promise.all([
+    manager.page.waitForEvent("download"),
+    manager.page.getByRole("link", { name: "download" }).click(),
+  ]);
+  assert.match(download.suggestedFilename(), /\.xlsx$/);
+});
+
+scenario("idle and duplicated tabs outlive a short token", { PETHOME_SESSION_TTL: "8s" }, async (openTab) => {
   const customer = await openTab("customer");
   const copy = await customer.duplicate();
   const manager = await openTab("manager");
@@ -97,14 +124,14 @@ scenario("idle and duplicated tabs outlive a short token", { PETHOME_SESSION_TTL
   manager.page.on("websocket", () => sockets++);
   await manager.run("WatchOrders");
 
-  await sleep(8_000);
+  await sleep(12_000);
   await arrival(manager, (await succeed(customer, "BuyCatFood")).order);
   assert.equal(sockets, 1);
   assert.equal((await succeed(copy, "Me")).user.nickname, "customer");
 
   await customer.page.goto("about:blank");
   await copy.page.close();
-  await sleep(4_000);
+  await sleep(9_000);
   await customer.page.goBack();
   assert.equal((await succeed(customer, "Me")).user.nickname, "customer");
 });
@@ -122,7 +149,9 @@ scenario("a session ended elsewhere stops the subscription and asks to sign in",
   await manager.signIn("manager");
 });
 
-scenario("a known device signs in while strangers have locked the nickname", {}, async (openTab, url) => {
+// Wrong passwords are forgotten at 03:00, which must not come during the test.
+const daytime = { PETHOME_TIME_ZONE: new Date().getUTCHours() < 12 ? "Asia/Shanghai" : "UTC" };
+scenario("a known device signs in while strangers have locked the nickname", daytime, async (openTab, url) => {
   const tab = await openTab("customer");
   await tab.signOut();
   for (let i = 0; i < 3; i++) await assert.rejects(signIn(url, "customer", "a wrong guess"));

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import { createClient } from "graphql-ws";
 import WebSocket from "ws";
 import { signIn } from "./support/api.js";
@@ -13,7 +12,7 @@ test("a graphql-ws client follows its store's orders", { timeout: 90_000 }, asyn
   const { viewer } = await manager.ask("{ viewer { memberships { store { id } } } }");
   const storeId = viewer.memberships[0].store.id;
   const { pets } = await customer.ask(
-    "query ($storeId: ID) { pets(filter: { storeId: $storeId, status: AVAILABLE }) { nodes { id } } }",
+    "query ($storeId: ID) { pets(filter: { storeId: $storeId, status: AVAILABLE, forAdoption: false }) { nodes { id } } }",
     { storeId },
   );
 
@@ -30,7 +29,8 @@ test("a graphql-ws client follows its store's orders", { timeout: 90_000 }, asyn
     variables: { storeId },
   });
   await connected;
-  await sleep(500); // The protocol does not acknowledge a subscription.
+  // The protocol does not acknowledge a subscription, but the server takes a socket's messages in order.
+  await client.iterate({ query: "{ __typename }" }).next();
 
   const { orderPlace } = await customer.ask(
     "mutation ($petId: ID) { orderPlace(input: { lines: [{ petId: $petId }] }) { order { id } userErrors { message } } }",

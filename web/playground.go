@@ -76,20 +76,22 @@ func renderPage(files fs.FS, libraries libraries) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	operations, err := readDocuments(files, "operations")
-	if err != nil {
-		return nil, err
-	}
-	lookups, err := readDocuments(files, "lookups")
-	if err != nil {
-		return nil, err
+	documents := map[string][]document{}
+	for _, folder := range documentFolders {
+		if documents[path.Base(folder)], err = readDocuments(files, folder); err != nil {
+			return nil, err
+		}
 	}
 	var page bytes.Buffer
 	err = layout.Execute(&page, map[string]any{
 		"Libraries": libraries,
-		"Documents": map[string][]document{"operations": operations, "lookups": lookups},
+		"Documents": documents,
 	})
 	return page.Bytes(), err
+}
+
+var documentFolders = []string{
+	"lookups", "operations/everyone", "operations/customer", "operations/staff", "operations/manager", "operations/admin",
 }
 
 // document is a .graphql file that the page carries.

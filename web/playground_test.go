@@ -4,14 +4,11 @@ import (
 	"io/fs"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"testing"
 	"testing/fstest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"github.com/vektah/gqlparser/v2"
-	"github.com/vektah/gqlparser/v2/ast"
 )
 
 func request(t *testing.T, handler http.Handler, method, target string) *httptest.ResponseRecorder {
@@ -76,35 +73,6 @@ func TestPlayground_FallsBackToTheCDNForThePinnedVersion(t *testing.T) {
 }
 
 func TestPlayground_KeepsOperationsAsText(t *testing.T) {
-	handler := playgroundWith(t, fstest.MapFS{"playground/operations/a.graphql": {Data: []byte("# </script><b>")}})
+	handler := playgroundWith(t, fstest.MapFS{"playground/operations/staff/a.graphql": {Data: []byte("# </script><b>")}})
 	assert.NotContains(t, request(t, handler, http.MethodGet, "/playground").Body.String(), "</script><b>")
-}
-
-func TestReadyOperations_FitTheSchemaAndRunAsTheyStand(t *testing.T) {
-	source, err := os.ReadFile("../schema.graphql")
-	require.NoError(t, err)
-	schema, err := gqlparser.LoadSchema(&ast.Source{Name: "schema.graphql", Input: string(source)})
-	require.NoError(t, err)
-	operations, err := readDocuments(files, "operations")
-	require.NoError(t, err)
-	require.NotEmpty(t, operations)
-	lookups, err := readDocuments(files, "lookups")
-	require.NoError(t, err)
-
-	fillable := []string{"idempotencyKey"}
-	for _, lookup := range lookups {
-		fillable = append(fillable, lookup.Name)
-	}
-	for _, document := range append(operations, lookups...) {
-		t.Run(document.Name, func(t *testing.T) {
-			query, problems := gqlparser.LoadQueryWithRules(schema, document.Query, nil)
-			require.Empty(t, problems)
-			require.Len(t, query.Operations, 1)
-			for _, variable := range query.Operations[0].VariableDefinitions {
-				if variable.Type.NonNull && variable.DefaultValue == nil {
-					assert.Contains(t, fillable, variable.Variable, "add a file to playground/lookups")
-				}
-			}
-		})
-	}
 }

@@ -21,6 +21,7 @@ export async function startBrowser(t, url) {
   /** @type {string[]} */
   const problems = [];
   context.on("console", (message) => message.type() === "error" && problems.push(message.text()));
+  context.on("dialog", (dialog) => dialog.accept(dialog.defaultValue()));
   context.on("weberror", (error) => problems.push(error.error().message));
   await context.route(
     (target) => target.origin !== url,
@@ -72,6 +73,7 @@ export class Tab {
   async signIn(nickname) {
     await this.submitSignIn(nickname);
     await this.page.getByText("Signed in as").waitFor();
+    await this.page.locator(`#editor[data-role="${nickname}"]`).waitFor(); // The demo's accounts are named after their roles.
   }
 
   async signOut() {

@@ -20,10 +20,12 @@ export const serverTime = () => Date.now() + clockOffset;
  */
 export async function post(operation, extraHeaders) {
   const headers = new Headers(extraHeaders);
-  headers.set("Content-Type", "application/json");
+  const form = multipart(operation);
+  if (form) headers.set("GraphQL-Require-Preflight", "true");
+  else headers.set("Content-Type", "application/json");
   if (!headers.has("Accept")) headers.set("Accept", "application/json");
 
-  const response = await fetch(endpoint, { method: "POST", headers, body: JSON.stringify(operation) }).catch(() => {
+  const response = await fetch(endpoint, { method: "POST", headers, body: form ?? JSON.stringify(operation) }).catch(() => {
     throw new Error("The server cannot be reached. 无法连接服务器。");
   });
   const date = response.headers.get("Date");
@@ -31,6 +33,21 @@ export async function post(operation, extraHeaders) {
   return response.json().catch(() => {
     throw new Error(`The server answered HTTP ${response.status}. 服务器返回 HTTP ${response.status}。`);
   });
+}
+
+/**
+ * Returns a GraphQL multipart request, if the operation has files among its variables.
+ * @param {Operation} operation
+ */
+function multipart(operation) {
+  const files = Object.entries(operation.variables ?? {}).filter(([, value]) => value instanceof File);
+  if (!files.length) return undefined;
+
+  const form = new FormData();
+  form.set("operations", JSON.stringify(operation, (_, value) => (value instanceof File ? null : value)));
+  form.set("map", JSON.stringify(Object.fromEntries(files.map(([name], i) => [i, [`variables.${name}`]]))));
+  files.forEach(([, file], i) => form.set(String(i), /** @type {File} */ (file)));
+  return form;
 }
 
 /**

@@ -39,7 +39,9 @@ export function subscribe(operation, headers) {
       }
 
       const client = connect(headers);
-      client.on("connected", () => show(statuses.listening));
+      // A ping that follows the subscription is answered once the server has started it.
+      client.on("connected", (socket) => setTimeout(ping, 0, socket));
+      client.on("pong", () => show(statuses.listening));
       client.on("closed", () => show(statuses.reconnecting));
       const stop = client.subscribe(operation, {
         next(event) {
@@ -53,6 +55,11 @@ export function subscribe(operation, headers) {
       return { unsubscribe: () => finish(statuses.stopped) };
     },
   };
+}
+
+/** @param {WebSocket} socket */
+function ping(socket) {
+  if (socket.readyState === WebSocket.OPEN) socket.send('{"type":"ping"}');
 }
 
 /** @param {Record<string, string>} [headers] */
