@@ -17,13 +17,13 @@ const (
 	chatText        = "Is the kitten still there? Asking for time number %d."
 )
 
-func timeChat(ctx context.Context, p *petHome, name string) error {
+func timeChat(ctx context.Context, p *petHome) error {
 	conversations, err := p.startChats(ctx, chats)
 	if err != nil {
 		return err
 	}
 	far := p.endpoint()
-	if p.db != nil {
+	if p.host.name == production {
 		second, err := newHost(ctx, p.host.dir, "second")
 		if err != nil {
 			return err
@@ -54,7 +54,7 @@ func timeChat(ctx context.Context, p *petHome, name string) error {
 	requests := times(each*chats, func(n int) *load.Request {
 		return p.endpoint().Build(p.message(n%chats, conversations[n%chats], fmt.Sprintf(chatText, n)))
 	})
-	defer oneThread()()
+	defer p.timing(ctx, p.host)()
 	due, err := p.endpoint().Pace(ctx, requests, messageInterval)
 	if err != nil {
 		return err
@@ -68,8 +68,8 @@ func timeChat(ctx context.Context, p *petHome, name string) error {
 		return err
 	}
 	label := "send to receipt at " + thousands(int(time.Second/messageInterval)) + " a second"
-	p.record(name, label+", p50 ms", "", milliseconds(load.Percentile(latencies[untimed:], 50)))
-	p.record(name, label+", p99 ms", "50", milliseconds(load.Percentile(latencies[untimed:], 99)))
+	p.record(label+", p50 ms", target{}, milliseconds(load.Percentile(latencies[untimed:], 50)))
+	p.record(label+", p99 ms", atMost(50), milliseconds(load.Percentile(latencies[untimed:], 99)))
 	return nil
 }
 

@@ -5,13 +5,16 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
 
 	"github.com/go-sql-driver/mysql"
 
 	"github.com/pet-home/pethome/internal/platform/db"
 )
 
-// database is a MySQL database made for one run.
+// database is made for one run. Its url is empty if it is SQLite.
 type database struct {
 	*sql.DB
 	url    string
@@ -20,11 +23,11 @@ type database struct {
 
 // createDatabase takes only the server and the user from the URL, and leaves its database alone.
 func createDatabase(ctx context.Context, serverURL string) (*database, error) {
-	url, remove, err := db.CreateScratch(ctx, serverURL)
+	address, remove, err := db.CreateScratch(ctx, serverURL)
 	if err != nil {
 		return nil, fmt.Errorf("create a database: %w", err)
 	}
-	config, err := db.MySQLConfig(url)
+	config, err := db.MySQLConfig(address)
 	if err != nil {
 		return nil, errors.Join(err, remove())
 	}
@@ -32,8 +35,21 @@ func createDatabase(ctx context.Context, serverURL string) (*database, error) {
 	if err != nil {
 		return nil, errors.Join(err, remove())
 	}
-	return &database{sql.OpenDB(connector), url, remove}, nil
+	return &database{sql.OpenDB(connector), address, remove}, nil
 }
+
+// openEmbedded keeps no connection between statements, so the server otherwise has its file to itself.
+func openEmbedded(dataDir string) (*database, error) {
+	file := url.URL{Path: filepath.ToSlash(filepath.Join(dataDir, "pethome.db"))}
+	pool, err := sql.Open("sqlite", "file:"+file.EscapedPath()+"?_pragma=busy_timeout(10000)")
+	if err != nil {
+		return nil, err
+	}
+	pool.SetMaxIdleConns(0)
+	return &database{DB: pool, remove: func() error { return os.RemoveAll(dataDir) }}, nil
+}
+
+func (d *database) isSQLite() bool { return d.url == "" }
 
 func (d *database) value(ctx context.Context, query string, into any) error {
 	return d.QueryRowContext(ctx, query).Scan(into)

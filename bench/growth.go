@@ -21,19 +21,19 @@ const (
 )
 
 // recordGrowth reports what an operation takes with few of something and with many.
-func (p *petHome) recordGrowth(name, operation, things string, sizes [2]int, took [2]time.Duration) {
+func (p *petHome) recordGrowth(operation, things string, sizes [2]int, took [2]time.Duration) {
 	for i, size := range sizes {
-		p.record(name, fmt.Sprintf("%s with %s %s, median ms", operation, thousands(size), things), "", milliseconds(took[i]))
+		p.record(fmt.Sprintf("%s with %s %s, median ms", operation, thousands(size), things), target{}, milliseconds(took[i]))
 	}
-	p.record(name, operation+", ratio", "about 1", float64(took[1])/float64(took[0]))
+	p.record(operation+", ratio", aboutOne, float64(took[1])/float64(took[0]))
 }
 
 func (p *petHome) median(ctx context.Context, q load.Query) (time.Duration, error) {
-	defer oneThread()()
-	return p.endpoint().Median(ctx, q, repeats)
+	defer p.timing(ctx, p.host)()
+	return p.endpoint().Median(ctx, slices.Repeat([]load.Query{q}, repeats))
 }
 
-func timeWordFilter(ctx context.Context, p *petHome, name string) (err error) {
+func timeWordFilter(ctx context.Context, p *petHome) (err error) {
 	sizes, words := [2]int{fewWords, manyWords}, times(manyWords, dataset.SensitiveWord)
 	var took [2]time.Duration
 	for i, size := range sizes {
@@ -44,7 +44,7 @@ func timeWordFilter(ctx context.Context, p *petHome, name string) (err error) {
 			return err
 		}
 	}
-	p.recordGrowth(name, "`postCreate`", "words", sizes, took)
+	p.recordGrowth("`postCreate`", "words", sizes, took)
 	return nil
 }
 
@@ -65,50 +65,29 @@ func (p *petHome) listWords(ctx context.Context, words []string) error {
 	return nil
 }
 
-func timeAudience(ctx context.Context, p *petHome, name string) (err error) {
-	if p.db == nil {
-		return nil
-	}
-	sizes := [2]int{fewUsers, manyUsers}
+func timeAudience(ctx context.Context, p *petHome) (err error) {
+	sizes := [2]int{fewUsers, max(p.scaled(manyUsers), fewUsers)}
 	var sending, counting [2]time.Duration
 	for i, size := range sizes {
-		if err := p.growUsers(ctx, size); err != nil {
-			return fmt.Errorf("add users: %w", err)
+		if more := size - fewUsers; more > 0 {
+			if err := p.bulk(ctx, "users", more, p.db.users(more)); err != nil {
+				return err
+			}
 		}
-		// The reader has as much unread at either size.
-		if _, err := p.mutate(ctx, p.tokens[0], ``, `notificationsMarkAllRead`, ``, nil); err != nil {
-			return err
+		// The readers have as much unread at either size. Each asks once, since a count is kept.
+		for _, token := range p.tokens {
+			if _, err := p.mutate(ctx, token, ``, `notificationsMarkAllRead`, ``, nil); err != nil {
+				return err
+			}
 		}
 		if sending[i], err = p.median(ctx, p.announcement(noticeTitle(i))); err != nil {
 			return err
 		}
-		if counting[i], err = p.median(ctx, p.unread(0, repeats)); err != nil {
+		if counting[i], err = p.endpoint().Median(ctx, times(len(p.tokens), func(reader int) load.Query { return p.unread(reader, repeats) })); err != nil {
 			return err
 		}
 	}
-	p.recordGrowth(name, "`announcementSend`", "users", sizes, sending)
-	p.recordGrowth(name, "`unreadNotifications`", "users", sizes, counting)
+	p.recordGrowth("`announcementSend`", "users", sizes, sending)
+	p.recordGrowth("`unreadNotifications`", "users", sizes, counting)
 	return nil
-}
-
-// growUsers writes rows by SQL, since hashing a million passwords takes hours. Their ids count from 1,
-// which makes them older than any announcement, and so part of its audience.
-func (p *petHome) growUsers(ctx context.Context, total int) error {
-	const (
-		users = `INSERT INTO users (id, nickname, folded_nickname, password_hash, created_at)
-WITH RECURSIVE thousand (n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM thousand WHERE n < 999)
-SELECT id, CONCAT('reader', LPAD(id, 7, '0')), CONCAT('reader', LPAD(id, 7, '0')), '', UTC_TIMESTAMP()
-FROM (SELECT 1000 * high.n + low.n + 1 AS id FROM thousand high, thousand low) ids WHERE id <= ? ORDER BY id`
-		inboxes = `INSERT INTO inboxes (id, language) SELECT id, 'ZH' FROM users WHERE id <= ? ORDER BY id`
-	)
-	for _, statement := range []string{users, inboxes} {
-		if _, err := p.db.ExecContext(ctx, statement, total-fewUsers); err != nil {
-			return err
-		}
-	}
-	var found int
-	if err := p.db.value(ctx, `SELECT COUNT(*) FROM inboxes`, &found); err != nil || found == total {
-		return err
-	}
-	return fmt.Errorf("there are %d inboxes, not %d", found, total)
 }

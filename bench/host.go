@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -20,6 +21,10 @@ type host struct {
 	name, dir, address string
 	env                []string
 	running            []*process
+	// debugAddress is Pet Home's private one, and workload is the one under way.
+	debugAddress, workload string
+	// confirmed counts the orders whose reply said that they were paid.
+	confirmed atomic.Int64
 }
 
 type process struct {
@@ -44,7 +49,7 @@ func newHost(ctx context.Context, parent, name string) (*host, error) {
 	h := &host{name: name, dir: filepath.Join(parent, name), address: address}
 	// The caller's own settings would point the embedded set-up at a real database.
 	h.env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "PETHOME_") })
-	return h, os.Mkdir(h.dir, 0o750)
+	return h, os.MkdirAll(h.dir, 0o750)
 }
 
 func command(ctx context.Context, dir string, env []string, program string, args ...string) *exec.Cmd {
@@ -137,8 +142,8 @@ func (h *host) await(ctx context.Context, e load.Endpoint, q load.Query) error {
 	return fmt.Errorf("no first reply: %w: %w", ctx.Err(), last)
 }
 
-// residentMB sums the running processes and their children.
-func (h *host) residentMB(ctx context.Context) (float64, error) {
+// residentMB sums these processes and their children.
+func residentMB(ctx context.Context, processes []*process) (float64, error) {
 	table, err := exec.CommandContext(ctx, "ps", "-A", "-o", "pid=", "-o", "ppid=", "-o", "rss=").Output()
 	if err != nil {
 		return 0, fmt.Errorf("ps: %w", err)
@@ -149,9 +154,9 @@ func (h *host) residentMB(ctx context.Context) (float64, error) {
 		if _, err := fmt.Sscan(line, &id, &parent, &kilobytes); err != nil {
 			return 0, fmt.Errorf("ps: %w", err)
 		}
-		if slices.ContainsFunc(h.running, func(p *process) bool { return p.cmd.Process.Pid == id || p.cmd.Process.Pid == parent }) {
+		if slices.ContainsFunc(processes, func(p *process) bool { return p.cmd.Process.Pid == id || p.cmd.Process.Pid == parent }) {
 			total += kilobytes
 		}
 	}
-	return float64(total) / 1024, h.alive()
+	return float64(total) / 1024, nil
 }

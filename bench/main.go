@@ -9,7 +9,6 @@ import (
 	"log"
 	"os"
 	"os/signal"
-	"slices"
 	"syscall"
 
 	"github.com/pet-home/pethome/bench/dataset"
@@ -33,7 +32,7 @@ func run() error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 
-	b := &bench{options: opts, data: dataset.New(opts.scale), figures: figures{}}
+	b := &bench{options: opts, data: dataset.New(), figures: figures{}}
 	if b.dir, err = os.MkdirTemp(opts.scratch, "run-"); err != nil {
 		return err
 	}
@@ -46,24 +45,23 @@ func run() error {
 }
 
 // measureAll takes the servers one at a time, so that none is running while another is timed.
+// What others are compared with comes first, so that each ratio can be printed as soon as it is known.
 func (b *bench) measureAll(ctx context.Context) error {
 	if err := b.buildPetHome(ctx); err != nil {
 		return err
 	}
-	if slices.ContainsFunc(b.workloads, func(w workload) bool { return w.likeStatic }) {
-		if err := b.measureStatic(ctx); err != nil {
-			return fmt.Errorf("%s: %w", staticName, err)
-		}
-	}
-	for _, setup := range b.setups {
-		if err := b.measure(ctx, setup, b.newPetHome, b.workloads, b.plan); err != nil {
-			return fmt.Errorf("%s: %w", setup, err)
-		}
+	if wantsStatic(b.workloads) {
+		b.fail(staticName, b.measureStatic(ctx))
 	}
 	if b.peer {
-		if err := b.measure(ctx, peerName, b.newVendure, peerWorkloads(b.workloads), b.peerPlan); err != nil {
-			return fmt.Errorf("%s: %w", peerName, err)
+		b.fail(peerName, b.measure(ctx, peerName, shopSite, b.newVendure, baselines(b.workloads, peerName), b.peerPlan))
+	}
+	for _, at := range sites {
+		for _, setup := range b.setups {
+			if ctx.Err() == nil && (at != crowdSite || setup == production) {
+				b.fail(setup, b.measure(ctx, setup, at, b.newPetHome, at.among(b.workloads), b.plan))
+			}
 		}
 	}
-	return nil
+	return ctx.Err()
 }

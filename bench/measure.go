@@ -5,8 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log"
-	"runtime"
-	"slices"
+	"path/filepath"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -52,21 +51,29 @@ type bench struct {
 	failures []error
 }
 
-func (b *bench) measure(ctx context.Context, name string, newShop func(*host) shop, chosen []workload, plan load.Plan) (err error) {
+// fail notes an error, if there is one, and lets the run go on.
+func (b *bench) fail(where string, err error) {
+	if err != nil {
+		log.Printf("%s: FAILED: %v", where, err)
+		b.failures = append(b.failures, fmt.Errorf("%s: %w", where, err))
+	}
+}
+
+func (b *bench) measure(ctx context.Context, name string, at site, newShop func(*host, site) shop, chosen []workload, plan load.Plan) (err error) {
 	if len(chosen) == 0 {
 		return nil
 	}
-	h, err := newHost(ctx, b.dir, name)
+	h, err := newHost(ctx, filepath.Join(b.dir, string(at)), name)
 	if err != nil {
 		return err
 	}
-	s := &stage{shop: newShop(h), data: b.data, connections: plan.Connections}
+	s := &stage{shop: newShop(h, at), data: b.data, connections: plan.Connections}
 	defer func() {
 		h.stop()
 		err = errors.Join(err, s.discard(context.WithoutCancel(ctx)))
 	}()
 
-	log.Printf("%s: seeding", name)
+	log.Printf("%s: seeding the %s site", name, at)
 	if err := s.seed(ctx); err != nil {
 		return fmt.Errorf("seed: %w", err)
 	}
@@ -74,6 +81,7 @@ func (b *bench) measure(ctx context.Context, name string, newShop func(*host) sh
 		if err := b.timeStartup(ctx, h, s); err != nil {
 			return err
 		}
+		b.compare(name, chosen[0])
 		if chosen = chosen[1:]; len(chosen) == 0 {
 			return nil
 		}
@@ -85,22 +93,36 @@ func (b *bench) measure(ctx context.Context, name string, newShop func(*host) sh
 		return fmt.Errorf("sign in: %w", err)
 	}
 	for _, w := range chosen {
-		if w.trial != nil {
-			if err := w.trial(ctx, s.shop.(*petHome), w.name); err != nil {
-				b.failures = append(b.failures, fmt.Errorf("%s: %s: %w", name, w.name, err))
-			}
-		} else if err := b.timeLoad(ctx, name, w.name, plan, w.dial(s)); err != nil {
+		h.workload = w.name
+		b.fail(name+": "+w.name, b.runCounted(ctx, h, s, w, plan))
+		if err := errors.Join(ctx.Err(), h.alive()); err != nil {
 			return err
 		}
-		paid, err := s.paidOrders(ctx)
-		if err != nil {
-			return fmt.Errorf("count paid orders: %w", err)
-		}
-		if want := len(b.data.Orders) + int(s.confirmed.Load()); paid != want {
-			return fmt.Errorf("after %s, %d orders are paid but %d were confirmed", w.name, paid, want)
-		}
+		b.compare(name, w)
 	}
 	return s.audit(ctx)
+}
+
+// runCounted runs a workload, after which the database must have gained as many paid orders as replies confirmed.
+func (b *bench) runCounted(ctx context.Context, h *host, s *stage, w workload, plan load.Plan) error {
+	h.confirmed.Store(0)
+	before, err := s.paidOrders(ctx)
+	if err != nil {
+		return err
+	}
+	if w.trial != nil {
+		err = w.trial(ctx, s.shop.(*petHome))
+	} else {
+		err = b.timeLoad(ctx, h, plan, w.dial(s))
+	}
+	if err != nil {
+		return err
+	}
+	after, err := s.paidOrders(ctx)
+	if confirmed := int(h.confirmed.Load()); err == nil && after-before != confirmed {
+		return fmt.Errorf("%d orders were paid but %d were confirmed", after-before, confirmed)
+	}
+	return err
 }
 
 func (b *bench) timeStartup(ctx context.Context, h *host, s shop) error {
@@ -111,49 +133,34 @@ func (b *bench) timeStartup(ctx context.Context, h *host, s shop) error {
 	}
 	b.figures[cell{startRow, h.name}] = figure{value: milliseconds(time.Since(began))}
 	time.Sleep(settling)
-	megabytes, err := h.residentMB(ctx)
+	megabytes, err := residentMB(ctx, h.running)
 	b.figures[cell{memoryRow, h.name}] = figure{value: megabytes}
-	return err
+	log.Printf("%s: first reply in %s ms, %s MB idle", h.name, b.figures[cell{startRow, h.name}], number(megabytes))
+	return errors.Join(err, h.alive())
 }
 
-func (b *bench) timeLoad(ctx context.Context, server, row string, plan load.Plan, dial load.Dial) error {
-	defer oneThread()()
+func (b *bench) timeLoad(ctx context.Context, h *host, plan load.Plan, dial load.Dial) error {
+	defer b.timing(ctx, h)()
 	result, err := load.Run(ctx, plan, dial)
 	if err != nil {
-		return fmt.Errorf("%s: %w", row, err)
+		return err
 	}
-	log.Printf("%s: %s: %s a second, p50 %s ms, p99 %s ms", server, row,
+	log.Printf("%s: %s: %s a second, p50 %s ms, p99 %s ms", h.name, h.workload,
 		number(result.PerSecond), number(milliseconds(result.P50)), number(milliseconds(result.P99)))
-	if result.Failure != nil {
-		b.failures = append(b.failures, fmt.Errorf("%s: %s: %w", server, row, result.Failure))
-	}
-	b.figures[cell{row, server}] = figure{result.PerSecond, milliseconds(result.P99), result.Failure != nil}
-	return nil
-}
-
-// oneThread readies the driver for timing. One thread is enough, and more would spin on the server's cores.
-func oneThread() (restore func()) {
-	runtime.GC()
-	before := runtime.GOMAXPROCS(1)
-	return func() { runtime.GOMAXPROCS(before) }
-}
-
-// record notes one of a trial's figures.
-func (p *petHome) record(workload, label, target string, value float64) {
-	row := finding{"`" + workload + "`: " + label, target}
-	if !slices.Contains(p.findings, row) {
-		p.findings = append(p.findings, row)
-	}
-	p.figures[cell{row.label, p.host.name}] = figure{value: value}
-	log.Printf("%s: %s: %s: %s", p.host.name, workload, label, number(value))
+	b.figures[cell{h.workload, h.name}] = figure{result.PerSecond, milliseconds(result.P99), result.Failure != nil}
+	return result.Failure
 }
 
 func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
 
 // inParallel does steps 0 to n-1, a few at a time, up to the first error.
 func inParallel(ctx context.Context, n int, step func(ctx context.Context, i int) error) error {
+	return atOnce(ctx, 16, n, step)
+}
+
+func atOnce(ctx context.Context, most, n int, step func(ctx context.Context, i int) error) error {
 	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(8)
+	group.SetLimit(most)
 	for i := 0; i < n && running.Err() == nil; i++ {
 		group.Go(func() error { return step(running, i) })
 	}

@@ -18,16 +18,54 @@ const (
 	shortText   = 80
 )
 
-// pages is a plain read of records that only Pet Home has. Its seed writes them, and returns the queries.
+// pages is the rate of queries that only Pet Home has. Its seed writes their records, and returns them.
 func pages(seed func(context.Context, *petHome) ([]load.Query, error)) trial {
-	return func(ctx context.Context, p *petHome, name string) error {
+	return func(ctx context.Context, p *petHome) error {
 		all, err := seed(ctx, p)
 		if err != nil {
 			return fmt.Errorf("seed: %w", err)
 		}
-		dial := overHTTP(reads(func(*stage) []load.Query { return all }))(&stage{shop: p})
-		return p.timeLoad(ctx, p.host.name, name, p.plan, dial)
+		return p.timeTraffic(ctx, reads(func(*stage) []load.Query { return all }))
 	}
+}
+
+func (p *petHome) dial(t traffic) load.Dial {
+	return overHTTP(t)(&stage{shop: p, data: p.data, connections: p.plan.Connections})
+}
+
+func (p *petHome) timeTraffic(ctx context.Context, t traffic) error {
+	return p.timeLoad(ctx, p.host, p.plan, p.dial(t))
+}
+
+func petLists(ctx context.Context, p *petHome) ([]load.Query, error) {
+	err := p.sendAll(ctx, postPages*pageSize, func(i int) load.Query {
+		return mutation(p.adminToken, `($input: PetCreateInput!)`, `petCreate(input: $input)`, ``, object{"input": object{
+			"storeId": p.storeID, "name": fmt.Sprint("Doudou ", i), "species": "DOG", "price": "800.00", "pictureIds": []string{p.pictureID},
+		}})
+	})
+	return times(postPages, func(page int) load.Query {
+		return load.Query{
+			Document: `query ($first: Int, $page: Int) {
+  pets(filter: {species: DOG}, first: $first, page: $page) { nodes { id name breed price available cover { thumbnailUrl } } }
+}`,
+			Variables: object{"first": pageSize, "page": page + 1},
+			Nonce:     load.Fresh,
+			Want:      counts{`"name":"Doudou`: pageSize, `"available":true`: pageSize},
+		}
+	}), err
+}
+
+func postSearches(ctx context.Context, p *petHome) ([]load.Query, error) {
+	topic := func(i int) string { return fmt.Sprintf("话题%02d", i%postPages) }
+	err := p.sendAll(ctx, postPages*pageSize, func(i int) load.Query { return p.post(i%dataset.Customers, dataset.Prose(shortText)+topic(i)) })
+	return times(postPages, func(i int) load.Query {
+		return load.Query{
+			Document:  `query ($term: String) { posts(search: $term) { nodes { id text author { id nickname } likeCount createdAt } } }`,
+			Variables: object{"term": topic(i)},
+			Nonce:     load.Fresh,
+			Want:      counts{topic(i): pageSize},
+		}
+	}), err
 }
 
 func postLists(ctx context.Context, p *petHome) ([]load.Query, error) {

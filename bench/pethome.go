@@ -5,6 +5,7 @@ import (
 	"errors"
 	"log"
 	"path/filepath"
+	"strconv"
 
 	amqp "github.com/rabbitmq/amqp091-go"
 	"github.com/redis/go-redis/v9"
@@ -17,13 +18,16 @@ import (
 type petHome struct {
 	*bench
 	host *host
-	// db is nil on the embedded set-up.
+	site site
+	// data is only a sample away from the shop site.
+	data         *dataset.Set
 	db           *database
 	installation string
-	serveFlags   []string
+	// prepared names the steps that once has done.
+	prepared map[string]error
 
-	adminToken                              string
-	tokens, userIDs, productIDs, variantIDs []string
+	adminID, adminToken, storeID, pictureID, serviceID string
+	tokens, userIDs, productIDs, variantIDs            []string
 }
 
 func (b *bench) buildPetHome(ctx context.Context) (err error) {
@@ -36,40 +40,73 @@ func (b *bench) buildPetHome(ctx context.Context) (err error) {
 	return finish(command(ctx, "", nil, "go", "build", "-o", b.binary, "github.com/pet-home/pethome"))
 }
 
-func (b *bench) newPetHome(h *host) shop { return &petHome{bench: b, host: h} }
+func (b *bench) newPetHome(h *host, at site) shop {
+	p := &petHome{bench: b, host: h, site: at, data: b.data, prepared: map[string]error{}}
+	if at != shopSite {
+		p.data = &dataset.Set{Products: b.data.Products[:pageSize]}
+	}
+	return p
+}
 
 // install makes an empty installation with one admin.
 func (p *petHome) install(ctx context.Context) (err error) {
+	dataDir := filepath.Join(p.host.dir, "data")
 	p.host.env = append(p.host.env,
 		"PETHOME_ADDR="+p.host.address,
-		"PETHOME_DATA_DIR="+filepath.Join(p.host.dir, "data"),
+		"PETHOME_DATA_DIR="+dataDir,
 		"PETHOME_ADMIN_PASSWORD="+dataset.Password,
+		"PETHOME_RATE_LIMIT_FACTOR=1000000",
+		"PETHOME_DEMO="+strconv.FormatBool(p.site == demoSite),
 	)
-	if p.host.name == production {
-		if p.db, err = createDatabase(ctx, p.databaseURL); err != nil {
-			return err
-		}
-		p.host.env = append(p.host.env,
+	if p.host.debugAddress, err = freeAddress(ctx); err != nil {
+		return err
+	}
+	if p.host.name == embedded {
+		p.db, err = openEmbedded(dataDir)
+	} else if p.db, err = createDatabase(ctx, p.databaseURL); err == nil {
+		// The worker has no address of its own from which to tell where the demo's gateways are.
+		p.host.env = append(p.host.env, "PETHOME_PUBLIC_URL=http://"+p.host.address,
 			"PETHOME_DATABASE_URL="+p.db.url, "PETHOME_REDIS_URL="+p.redisURL, "PETHOME_AMQP_URL="+p.amqpURL)
 	}
-	if err := p.host.run(ctx, p.binary, "admin", adminNickname); err != nil || p.db == nil {
+	if err != nil {
+		return err
+	}
+	if err := p.host.run(ctx, p.binary, "admin", adminNickname); err != nil || p.host.name == embedded {
 		return err
 	}
 	return p.db.value(ctx, "SELECT name FROM installations", &p.installation)
 }
 
 func (p *petHome) launch(ctx context.Context, _ bool) error {
-	if err := p.host.start(ctx, p.binary, append([]string{"serve"}, p.serveFlags...)...); err != nil || p.db == nil {
+	if err := p.host.start(ctx, p.binary, "serve", "--debug-addr", p.host.debugAddress); err != nil || p.host.name == embedded {
 		return err
 	}
 	return p.host.start(ctx, p.binary, "worker")
+}
+
+// restart is for readings of memory, which earlier workloads would otherwise be part of.
+func (p *petHome) restart(ctx context.Context) error {
+	p.host.stop()
+	return p.host.serve(ctx, p, false)
+}
+
+// once does a step that several workloads need, for whichever comes first.
+func (p *petHome) once(name string, step func() error) error {
+	if _, done := p.prepared[name]; !done {
+		p.prepared[name] = step()
+	}
+	return p.prepared[name]
 }
 
 // signIn has nothing to do: the sessions opened by seed outlive a restart.
 func (p *petHome) signIn(context.Context) error { return nil }
 
 func (p *petHome) audit(ctx context.Context) error {
-	return errors.Join(p.host.alive(), p.host.run(ctx, p.binary, "check"))
+	if p.site == largeSite {
+		return nil
+	}
+	log.Printf("%s: checking the books", p.host.name)
+	return p.host.run(ctx, p.binary, "check")
 }
 
 func (p *petHome) discard(ctx context.Context) error {

@@ -3,13 +3,9 @@ package main
 import (
 	"bytes"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"image"
 	"image/jpeg"
-	"mime/multipart"
-	"net/http"
 
 	"github.com/pet-home/pethome/bench/dataset"
 	"github.com/pet-home/pethome/bench/load"
@@ -29,9 +25,11 @@ type payload struct {
 		Token string
 		User  record
 	}
-	Store, Image record
-	Conversation conversation
-	Product      struct {
+	Store, Image, Service, Order, FlashSale record
+	Payment                                 struct{ CashierURL string }
+	Export                                  struct{ URL string }
+	Conversation                            conversation
+	Product                                 struct {
 		ID       string
 		Variants []record
 	}
@@ -54,8 +52,8 @@ func (p *petHome) seed(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	p.adminToken = admin.Session.Token
-	if err := p.seedProducts(ctx, admin.Session.User.ID); err != nil {
+	p.adminID, p.adminToken = admin.Session.User.ID, admin.Session.Token
+	if err := p.seedProducts(ctx); err != nil {
 		return err
 	}
 	if err := p.seedCustomers(ctx); err != nil {
@@ -67,22 +65,32 @@ func (p *petHome) seed(ctx context.Context) error {
 	})
 }
 
-func (p *petHome) seedProducts(ctx context.Context, managerID string) error {
+// openStore opens one that the admin manages.
+func (p *petHome) openStore(ctx context.Context, name string) (id string, err error) {
 	opened, err := p.mutate(ctx, p.adminToken, `($input: StoreCreateInput!)`, `storeCreate(input: $input)`, `store { id }`,
-		object{"input": object{"name": "Bench Pets", "managerId": managerID}})
-	if err != nil {
+		object{"input": object{"name": name, "managerId": p.adminID, "timeZone": "UTC"}})
+	return opened.Store.ID, err
+}
+
+func (p *petHome) seedProducts(ctx context.Context) (err error) {
+	if p.storeID, err = p.openStore(ctx, "Bench Pets"); err != nil {
 		return err
 	}
-	pictureID, err := p.uploadPicture(ctx)
+	var picture bytes.Buffer
+	if err := jpeg.Encode(&picture, image.NewGray(image.Rect(0, 0, 800, 600)), nil); err != nil {
+		return err
+	}
+	uploaded, err := p.send(ctx, p.pictureUpload(picture.Bytes()))
 	if err != nil {
 		return fmt.Errorf("pictureUpload: %w", err)
 	}
+	p.pictureID = uploaded.Image.ID
 	p.productIDs, p.variantIDs = make([]string, len(p.data.Products)), make([]string, len(p.data.Products))
 	return inParallel(ctx, len(p.data.Products), func(ctx context.Context, i int) error {
 		product := p.data.Products[i]
 		made, err := p.mutate(ctx, p.adminToken, `($input: ProductCreateInput!)`, `productCreate(input: $input)`, `product { id variants { id } }`,
 			object{"input": object{
-				"storeId": opened.Store.ID, "name": product.Name, "description": product.Description, "pictureIds": []string{pictureID},
+				"storeId": p.storeID, "name": product.Name, "description": product.Description, "pictureIds": []string{p.pictureID},
 				"variants": []object{{"sku": fmt.Sprint("SKU", i+1), "price": yuan(product.Cents), "stock": dataset.Stock}},
 			}})
 		if err == nil {
@@ -93,8 +101,10 @@ func (p *petHome) seedProducts(ctx context.Context, managerID string) error {
 }
 
 func (p *petHome) seedCustomers(ctx context.Context) error {
-	p.tokens, p.userIDs = make([]string, dataset.Customers), make([]string, dataset.Customers)
-	return inParallel(ctx, dataset.Customers, func(ctx context.Context, i int) error {
+	// Hashing their passwords is most of a small site's seeding, so each has only those that it uses.
+	count := map[site]int{shopSite: dataset.Customers, demoSite: p.plan.Connections, largeSite: 2, crowdSite: dataset.Customers}[p.site]
+	p.tokens, p.userIDs = make([]string, count), make([]string, count)
+	return inParallel(ctx, count, func(ctx context.Context, i int) error {
 		nickname := fmt.Sprint("customer", i+1)
 		joined, err := p.mutate(ctx, "", `($input: SignUpInput!)`, `signUp(input: $input)`, `session { token user { id } }`,
 			object{"input": object{"nickname": nickname, "password": dataset.Password}})
@@ -120,11 +130,18 @@ func mutation(token, parameters, field, selection string, variables object) load
 }
 
 func (p *petHome) mutate(ctx context.Context, token, parameters, field, selection string, variables object) (payload, error) {
-	var reply struct{ Payload payload }
-	if _, err := p.endpoint().Call(ctx, mutation(token, parameters, field, selection, variables), &reply); err != nil {
-		return payload{}, fmt.Errorf("%s: %w", field, err)
+	made, err := p.send(ctx, mutation(token, parameters, field, selection, variables))
+	if err != nil {
+		err = fmt.Errorf("%s: %w", field, err)
 	}
-	return reply.Payload, nil
+	return made, err
+}
+
+// send sends a mutation whose field is called payload.
+func (p *petHome) send(ctx context.Context, q load.Query) (payload, error) {
+	var reply struct{ Payload payload }
+	_, err := p.endpoint().Call(ctx, q, &reply)
+	return reply.Payload, err
 }
 
 func (p *petHome) sendAll(ctx context.Context, n int, query func(int) load.Query) error {
@@ -134,26 +151,8 @@ func (p *petHome) sendAll(ctx context.Context, n int, query func(int) load.Query
 	})
 }
 
-func (p *petHome) uploadPicture(ctx context.Context) (id string, err error) {
+func (p *petHome) pictureUpload(file []byte) load.Query {
 	q := mutation(p.adminToken, `($file: Upload!)`, `pictureUpload(file: $file)`, `image { id }`, object{"file": nil})
-	operations, err := json.Marshal(q)
-	if err != nil {
-		return "", err
-	}
-	var body bytes.Buffer
-	form := multipart.NewWriter(&body)
-	if err := errors.Join(form.WriteField("operations", string(operations)), form.WriteField("map", `{"0":["variables.file"]}`)); err != nil {
-		return "", err
-	}
-	file, err := form.CreateFormFile("0", "product.jpg")
-	if err != nil {
-		return "", err
-	}
-	if err := errors.Join(jpeg.Encode(file, image.NewGray(image.Rect(0, 0, 800, 600)), nil), form.Close()); err != nil {
-		return "", err
-	}
-	var reply struct{ Payload payload }
-	header := http.Header{"Content-Type": {form.FormDataContentType()}, "Apollo-Require-Preflight": {"true"}}
-	_, err = p.endpoint().Post(ctx, q, header, body.Bytes(), &reply)
-	return reply.Payload.Image.ID, err
+	q.File = file
+	return q
 }

@@ -24,8 +24,11 @@ type figure struct {
 
 type figures map[cell]figure
 
-// finding is a row whose figure is not a rate. Its label names the unit.
-type finding struct{ label, target string }
+// finding is a row whose figure is not a plain rate. Its label names the unit.
+type finding struct {
+	label  string
+	target target
+}
 
 // report prints whatever was measured, also when the run was cut short.
 func (b *bench) report(w io.Writer) {
@@ -35,9 +38,9 @@ func (b *bench) report(w io.Writer) {
 	var text strings.Builder
 	b.writeRates(&text)
 	b.writeFindings(&text)
-	fmt.Fprintf(&text, "%s products, %d customers and %s orders; %d connections; %d cores, %s/%s, %s.\n",
+	fmt.Fprintf(&text, "%s products, %d customers and %s orders; large sets at %g of full size; %d connections; %d cores, %s/%s, %s.\n",
 		thousands(len(b.data.Products)), dataset.Customers, thousands(len(b.data.Orders)),
-		b.plan.Connections, runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, runtime.Version())
+		b.size, b.plan.Connections, runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, runtime.Version())
 	if static, ok := b.figures[cell{staticName, staticName}]; ok {
 		fmt.Fprintf(&text, "The static net/http reply was served %s times a second.\n", static)
 	}
@@ -47,18 +50,18 @@ func (b *bench) report(w io.Writer) {
 func (b *bench) writeRates(text *strings.Builder) {
 	header := []string{"Workload, operations/s", peerName}
 	for _, setup := range b.setups {
-		header = append(header, "Pet Home, "+setup, "× "+peerName, "% of static", "p99 ms")
+		header = append(header, "Pet Home, "+setup, "p99 ms")
 	}
 	var rows [][]string
-	for _, load := range b.workloads {
-		if load.name == startup {
-			rows = append(rows, b.row(startRow, workload{name: startRow, likePeer: startRow}),
-				b.row(memoryRow, workload{name: memoryRow, likePeer: memoryRow}))
+	for _, w := range b.workloads {
+		if w.name == startup {
+			rows = append(rows, b.row(startRow, startRow), b.row(memoryRow, memoryRow))
 		} else {
-			rows = append(rows, b.row("`"+load.name+"`", load))
+			rows = append(rows, append(b.row("`"+w.name+"`", w.name)[:len(header)],
+				ratio(b.figures[cell{w.name, embedded}].value, b.figures[cell{w.name, production}].value)))
 		}
 	}
-	writeTable(text, header, rows)
+	writeTable(text, append(header, "Embedded ÷ production, target ≥ 1"), rows)
 }
 
 func (b *bench) writeFindings(text *strings.Builder) {
@@ -68,9 +71,13 @@ func (b *bench) writeFindings(text *strings.Builder) {
 	}
 	var rows [][]string
 	for _, f := range b.findings {
-		row := []string{f.label, f.target}
+		row := []string{f.label, f.target.String()}
 		for _, setup := range b.setups {
-			row = append(row, b.figures[cell{f.label, setup}].String())
+			shown := ""
+			if found, measured := b.figures[cell{f.label, setup}]; measured {
+				shown = f.target.judge(found.value)
+			}
+			row = append(row, shown)
 		}
 		rows = append(rows, row)
 	}
@@ -89,18 +96,14 @@ func writeTable(text *strings.Builder, header []string, rows [][]string) {
 	text.WriteString("\n")
 }
 
-func (b *bench) row(label string, w workload) []string {
-	peer := b.figures[cell{w.likePeer, peerName}]
-	var static figure
-	if w.likeStatic {
-		static = b.figures[cell{staticName, staticName}]
-	}
-	row := []string{label, peer.String()}
+// row leaves the last column blank.
+func (b *bench) row(label, name string) []string {
+	row := []string{label, b.figures[cell{name, peerName}].String()}
 	for _, setup := range b.setups {
-		own := b.figures[cell{w.name, setup}]
-		row = append(row, own.String(), ratio(own.value, peer.value), ratio(100*own.value, static.value), number(own.p99))
+		own := b.figures[cell{name, setup}]
+		row = append(row, own.String(), number(own.p99))
 	}
-	return row
+	return append(row, "")
 }
 
 func (f figure) String() string {
@@ -122,8 +125,8 @@ func number(value float64) string {
 	switch {
 	case value == 0:
 		return ""
-	case value < 1:
-		return fmt.Sprintf("%.2g", value)
+	case value < 10:
+		return fmt.Sprintf("%.3g", value)
 	case value < 100:
 		return fmt.Sprintf("%.1f", value)
 	}

@@ -36,6 +36,7 @@ func (b *bench) measureStatic(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	h.workload = staticName
 	defer h.stop()
 	self, err := os.Executable()
 	if err != nil {
@@ -49,5 +50,5 @@ func (b *bench) measureStatic(ctx context.Context) error {
 	if err := h.await(ctx, s.endpoint(), s.list(0)); err != nil {
 		return err
 	}
-	return b.timeLoad(ctx, staticName, staticName, b.plan, overHTTP(reads(lists))(s))
+	return b.timeLoad(ctx, h, b.plan, overHTTP(reads(lists))(s))
 }

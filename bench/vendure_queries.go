@@ -75,5 +75,6 @@ func (v *vendure) checkout(customer, product int) load.Query {
 		Variables: object{"id": product + 1, "address": address},
 		Token:     v.tokens[customer],
 		Want:      counts{`"PaymentSettled"`: 1, `"errorCode"`: 0},
+		Confirmed: &v.host.confirmed,
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"math/rand/v2"
 	"slices"
-	"sync/atomic"
 
 	"github.com/pet-home/pethome/bench/dataset"
 	"github.com/pet-home/pethome/bench/load"
@@ -20,49 +19,127 @@ const (
 
 // A workload keeps the connections that it dials busy, or else is a trial.
 type workload struct {
-	name string
-	// likePeer names the workload whose Vendure figure this one is compared with, if any.
-	likePeer   string
-	likeStatic bool
-	dial       func(*stage) load.Dial
-	trial      trial
+	name  string
+	dial  func(*stage) load.Dial
+	trial trial
+	// goals compare its rate with others, and rate and p99 are targets for its own figures.
+	goals     []goal
+	rate, p99 target
+	// onlyByName keeps a long workload out of its group.
+	onlyByName bool
 }
 
-// A trial is for Pet Home alone. It prepares what it needs, and records its figures under its name.
-type trial func(ctx context.Context, p *petHome, name string) error
+// A trial is for Pet Home alone. It prepares what it needs, and records its own figures.
+type trial func(ctx context.Context, p *petHome) error
 
-// startup is measured as a server is launched, so it has no clients.
-const startup = "startup"
+// A site is an installation, made for the workloads that share its data.
+type site string
 
-// workloads run in this order: each comes after those whose replies it would change.
-var workloads = []workload{
-	{startup, startup, false, nil, nil},
-	{"list", "list", true, overHTTP(reads(lists)), nil},
-	{"detail", "detail", true, overHTTP(reads(details)), nil},
-	{"search", "search", true, overHTTP(reads(searches)), nil},
-	{"history", "history", true, overHTTP(reads(histories)), nil},
-	{"list-uncached", "list", true, overHTTP(reads(uncached(lists))), nil},
-	{"detail-uncached", "detail", true, overHTTP(reads(uncached(details))), nil},
-	{"search-uncached", "search", true, overHTTP(reads(uncached(searches))), nil},
-	{"history-uncached", "history", true, overHTTP(reads(uncached(histories))), nil},
-	{"checkout", "checkout", false, overHTTP(checkouts(anyProduct)), nil},
-	{"checkout-hot", "checkout", false, overHTTP(checkouts(func(*stage) int { return 0 })), nil},
-	{"mixed", "", false, overHTTP(mixed), nil},
-	{"posts", "", true, nil, pages(postLists)},
-	{"messages", "", true, nil, pages(messageHistories)},
-	{"conversations", "", true, nil, pages(conversationLists)},
-	{"notifications", "", true, nil, pages(notificationLists)},
-	{"sockets", "", false, nil, timeSockets},
-	{"chat", "", false, nil, timeChat},
-	{"word-filter", "", false, nil, timeWordFilter},
-	{"audience", "", false, nil, timeAudience},
+const (
+	shopSite  site = "shop"
+	demoSite  site = "demo"
+	largeSite site = "large"
+	// crowdSite is made only in production.
+	crowdSite site = "crowd"
+)
+
+var sites = []site{shopSite, demoSite, largeSite, crowdSite}
+
+const (
+	// startup is measured as a server is launched, so it has no clients.
+	startup    = "startup"
+	everything = "all"
+)
+
+// groups and their workloads run in this order: each comes after those whose replies it would change.
+var groups = []struct {
+	name      string
+	site      site
+	workloads []workload
+}{
+	{"reads", shopSite, []workload{
+		{name: startup, goals: []goal{{startRow, peerName, atMost(0.1)}, {memoryRow, peerName, atMost(0.2)}}},
+		{name: "list", dial: overHTTP(reads(lists)), goals: cachedGoals("list")},
+		{name: "detail", dial: overHTTP(reads(details)), goals: cachedGoals("detail")},
+		{name: "search", dial: overHTTP(reads(searches)), goals: cachedGoals("search")},
+		{name: "history", dial: overHTTP(reads(histories)), goals: timesPeer(20, "history")},
+		{name: "list-uncached", dial: overHTTP(reads(uncached(lists))), goals: timesPeer(5, "list")},
+		{name: "detail-uncached", dial: overHTTP(reads(uncached(details))), goals: timesPeer(5, "detail")},
+		{name: "search-uncached", dial: overHTTP(reads(uncached(searches))), goals: timesPeer(5, "search")},
+		{name: "history-uncached", dial: overHTTP(reads(uncached(histories)))},
+		{name: "varied", dial: overHTTP(reads(variedLists)), goals: cachedGoals("list")},
+		{name: "varied-uncached", dial: overHTTP(reads(uncached(variedLists))), goals: timesPeer(5, "list")},
+	}},
+	{"buying", shopSite, []workload{
+		{name: "checkout", dial: overHTTP(checkouts(anyProduct)), goals: timesPeer(75, "checkout")},
+		{name: "checkout-hot", dial: overHTTP(checkouts(func(*stage) int { return 0 })), goals: halfOf("checkout")},
+		{name: "mixed", dial: overHTTP(mixed), rate: atLeast(15_000), p99: atMost(25)},
+		{name: "cart-add", trial: pages(cartAdditions)},
+		{name: "cart", trial: pages(cartReads)},
+		{name: "quote", trial: pages(quotes)},
+		{name: "refund", trial: timeWalletRefunds},
+	}},
+	{"social", shopSite, []workload{
+		{name: "pets", trial: pages(petLists)},
+		{name: "posts", trial: pages(postLists)},
+		{name: "post-search", trial: pages(postSearches)},
+		{name: "messages", trial: pages(messageHistories)},
+		{name: "conversations", trial: pages(conversationLists)},
+		{name: "notifications", trial: pages(notificationLists)},
+		{name: "sockets", trial: timeSockets},
+		{name: "chat", trial: timeChat},
+		{name: "word-filter", trial: timeWordFilter},
+	}},
+	{"rush", shopSite, []workload{
+		{name: "flash", trial: timeFlashSale},
+		{name: "slots", trial: timeSlots},
+		{name: "booking", trial: timeBookings, goals: halfOf("checkout")},
+	}},
+	{"limits", shopSite, []workload{
+		{name: "refusals", trial: timeRefusals},
+		{name: "overload", trial: overloading(1)},
+		{name: "overload-dear", trial: overloading(4)},
+		{name: "soak", trial: soak, onlyByName: true},
+	}},
+	{"gateways", demoSite, []workload{
+		{name: "gateway-pay", trial: timeGatewayPayments},
+		{name: "gateway-refund", trial: timeGatewayRefunds},
+	}},
+	{"goods", largeSite, []workload{
+		{name: "list-large", trial: amongGoods(anyPage), goals: halfOf("list-uncached")},
+		{name: "detail-large", trial: amongGoods(anyDetail), goals: halfOf("detail-uncached")},
+		{name: "search-large", trial: amongGoods(anySearch), goals: halfOf("search-uncached")},
+		{name: "cursor-goods", trial: timeGoodsCursors},
+	}},
+	{"office", largeSite, []workload{
+		{name: "reports", trial: timeReports},
+		{name: "order-search", trial: timeOrderSearches},
+		{name: "cursor-orders", trial: timeOrderCursors},
+		{name: "export-csv", trial: exporting("CSV", csvRows)},
+		{name: "export-xlsx", trial: exporting("XLSX", workbookRows), onlyByName: true},
+		{name: "import-csv", trial: importing(goodsCSV)},
+		{name: "import-xlsx", trial: importing(goodsWorkbook)},
+	}},
+	{"crowd", crowdSite, []workload{{name: "audience", trial: timeAudience}}},
 }
 
-// peerWorkloads are those that Vendure runs so that the chosen ones can be compared.
-func peerWorkloads(chosen []workload) []workload {
-	return slices.DeleteFunc(slices.Clone(workloads), func(w workload) bool {
-		return !slices.ContainsFunc(chosen, func(c workload) bool { return c.likePeer == w.name })
-	})
+func workloadsWhere(wanted func(workload) bool) (all []workload) {
+	for _, g := range groups {
+		all = append(all, g.workloads...)
+	}
+	return slices.DeleteFunc(all, func(w workload) bool { return !wanted(w) })
+}
+
+// among picks the site's own workloads.
+func (s site) among(chosen []workload) (own []workload) {
+	for _, g := range groups {
+		for _, w := range g.workloads {
+			if g.site == s && slices.ContainsFunc(chosen, func(c workload) bool { return c.name == w.name }) {
+				own = append(own, w)
+			}
+		}
+	}
+	return own
 }
 
 // stage is what a workload has to work with.
@@ -70,8 +147,6 @@ type stage struct {
 	shop
 	data        *dataset.Set
 	connections int
-	// confirmed counts the checkouts whose reply said that they were paid.
-	confirmed atomic.Int64
 }
 
 // traffic builds its requests, and then picks the next one for a connection.
@@ -113,14 +188,19 @@ func reads(of queries) traffic {
 	}
 }
 
+// drawn builds each request as it is needed, where there are too many to build ahead.
+func drawn(next func() load.Query) traffic {
+	return func(s *stage) func(int) *load.Request {
+		return func(int) *load.Request { return s.endpoint().Build(next()) }
+	}
+}
+
 // checkouts gives each connection customers of its own, because a Vendure customer has one cart.
 func checkouts(product func(*stage) int) traffic {
 	return func(s *stage) func(int) *load.Request {
 		requests := times(s.connections, func(connection int) []*load.Request {
 			return times(checkoutsPerConnection, func(i int) *load.Request {
-				q := s.checkout(connection+i%(dataset.Customers/s.connections)*s.connections, product(s))
-				q.Confirmed = &s.confirmed
-				return s.endpoint().Build(q)
+				return s.endpoint().Build(s.checkout(connection+i%(dataset.Customers/s.connections)*s.connections, product(s)))
 			})
 		})
 		return func(connection int) *load.Request { return pick(requests[connection]) }

@@ -3,12 +3,11 @@
 package dataset
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 )
 
-// These do not grow with the scale.
+// These are the same on every server.
 const (
 	Customers = 200
 	Stock     = 1_000_000
@@ -53,25 +52,27 @@ var chinese = vocabulary{
 	sentence:   "选用安全材料精心制作，经过兽医检验，深受家中宠物的喜爱。",
 }
 
-// New makes 2,000 products and 2,000 orders for each step of scale. Above 1 the names are Chinese.
-func New(scale int) *Set {
-	v := english
-	if scale > 1 {
-		v = chinese
-	}
-	adjectives, animals, goods := strings.Fields(v.adjectives), strings.Fields(v.animals), strings.Fields(v.goods)
-	description := strings.TrimSpace(strings.Repeat(v.sentence, 3))
-	set := &Set{Words: slices.Concat(adjectives, animals, goods)}
-	size := scale * len(adjectives) * len(animals) * len(goods)
+// parts are what a name is made of, in its order.
+func (v vocabulary) parts() [3][]string {
+	return [3][]string{strings.Fields(v.adjectives), strings.Fields(v.animals), strings.Fields(v.goods)}
+}
+
+func (v vocabulary) description() string { return strings.TrimSpace(strings.Repeat(v.sentence, 3)) }
+
+// Chinese gives 20 adjectives, 10 animals and 10 kinds of goods, and a description, for a large catalogue.
+func Chinese() (parts [3][]string, description string) { return chinese.parts(), chinese.description() }
+
+// Cents is the price of the product at a position.
+func Cents(i int) int { return 199 + i*37%9800 }
+
+// New makes 2,000 products and 2,000 orders.
+func New() *Set {
+	parts := english.parts()
+	set := &Set{Words: slices.Concat(parts[:]...)}
+	size := len(parts[0]) * len(parts[1]) * len(parts[2])
 	for i := range size {
-		good, rest := goods[i%len(goods)], i/len(goods)
-		animal, rest := animals[rest%len(animals)], rest/len(animals)
-		adjective, model := adjectives[rest%len(adjectives)], rest/len(adjectives)
-		name := adjective + " " + animal + " " + good
-		if scale > 1 {
-			name = fmt.Sprintf("%s%s%s %d型", adjective, animal, good, model+1)
-		}
-		set.Products = append(set.Products, Product{name, description, 199 + i*37%9800})
+		name := parts[0][i/100] + " " + parts[1][i/10%10] + " " + parts[2][i%10]
+		set.Products = append(set.Products, Product{name, english.description(), Cents(i)})
 		first := (i + 1) * 7
 		set.Orders = append(set.Orders, Order{i % Customers, [2]int{first % size, (first + 1001) % size}})
 	}

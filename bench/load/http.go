@@ -61,6 +61,10 @@ func (c *httpClient) roundTrip(wire []byte) (status int, err error) {
 	if _, err = c.Write(wire); err != nil {
 		return 0, err
 	}
+	return c.receive()
+}
+
+func (c *httpClient) receive() (status int, err error) {
 	line, err := c.readLine()
 	if err != nil {
 		return 0, err

@@ -73,7 +73,7 @@ func Run(ctx context.Context, plan Plan, dial Dial) (Result, error) {
 
 func work(client Client, began time.Time, plan Plan) (t tally) {
 	finish := plan.Warmup + plan.Duration
-	for start := time.Since(began); start < finish; {
+	for start, first := time.Since(began), true; first || start < finish; first = false {
 		err := client.Do()
 		end := time.Since(began)
 		if err != nil {

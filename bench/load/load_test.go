@@ -72,8 +72,12 @@ func TestRun_ConfirmsAllThatWasServedUnderFreshValues(t *testing.T) {
 		_, _ = io.WriteString(w, twoCats)
 	}, load.Query{Nonce: load.Fresh, Confirmed: &confirmed})
 
-	result, err := load.Run(t.Context(), load.Plan{Connections: 4, Duration: 300 * time.Millisecond}, dial)
-	require.NoError(t, err)
+	var result load.Result
+	for plan := (load.Plan{Connections: 4, Duration: 100 * time.Millisecond}); result.PerSecond == 0 && plan.Duration < 10*time.Second; plan.Duration *= 2 {
+		var err error
+		result, err = load.Run(t.Context(), plan, dial) // a busy machine may end nothing in a short time
+		require.NoError(t, err)
+	}
 	require.NoError(t, result.Failure)
 	assert.Positive(t, result.PerSecond)
 	assert.Equal(t, distinct.Load(), confirmed.Load())

@@ -44,25 +44,26 @@ func (e Endpoint) Pace(ctx context.Context, requests []*Request, interval time.D
 	return due, group.Wait()
 }
 
-// Median sends a query this many times, one after another, and times all but the first fifth.
-func (e Endpoint) Median(ctx context.Context, q Query, times int) (time.Duration, error) {
+// Median sends the queries one after another, and times all but the first fifth.
+func (e Endpoint) Median(ctx context.Context, queries []Query) (time.Duration, error) {
 	ctx, hangUp := context.WithTimeout(ctx, patience)
 	defer hangUp()
-	request := e.Build(q)
+	var request *Request
 	client, err := e.Connect(ctx, func() *Request { return request })
 	if err != nil {
 		return 0, err
 	}
 	context.AfterFunc(ctx, func() { _ = client.Close() })
-	latencies := make([]time.Duration, times)
-	for i := range latencies {
+	latencies := make([]time.Duration, len(queries))
+	for i, q := range queries {
+		request = e.Build(q)
 		began := time.Now()
 		if err := client.Do(); err != nil {
 			return 0, err
 		}
 		latencies[i] = time.Since(began)
 	}
-	return Percentile(latencies[times/5:], 50), nil
+	return Percentile(latencies[len(queries)/5:], 50), nil
 }
 
 // Percentile sorts the latencies, of which there must be some. At 100 it is the worst.

@@ -22,12 +22,22 @@ type Query struct {
 	Token string `json:"-"`
 	// Want says how often each fragment occurs in the reply's data.
 	Want map[string]int `json:"-"`
+	// Refusal, if set, is the error code that the reply must have instead.
+	Refusal string `json:"-"`
+	// File is uploaded as $file, by Call alone.
+	File []byte `json:"-"`
 	// Confirmed, if set, counts the replies that passed.
 	Confirmed *atomic.Int64 `json:"-"`
 }
 
 // Check returns the reply's data, if it is JSON without errors and holds what the query wants.
 func (q *Query) Check(body []byte) (json.RawMessage, error) {
+	if q.Refusal != "" {
+		if !bytes.Contains(body, []byte(`"code":"`+q.Refusal+`"`)) {
+			return nil, fmt.Errorf("not refused with %s: %.400s", q.Refusal, body)
+		}
+		return nil, nil
+	}
 	var reply struct{ Data, Errors json.RawMessage }
 	if err := json.Unmarshal(body, &reply); err != nil || reply.Errors != nil || reply.Data == nil {
 		return nil, fmt.Errorf("not a successful reply: %.400s", body)
@@ -42,6 +52,9 @@ func (q *Query) Check(body []byte) (json.RawMessage, error) {
 
 func (q *Query) decode(body []byte, into any) error {
 	data, err := q.Check(body)
+	if err == nil && q.Confirmed != nil {
+		q.Confirmed.Add(1)
+	}
 	if err != nil || into == nil {
 		return err
 	}
