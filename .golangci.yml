@@ -26,7 +26,7 @@ linters:
           allow:
             - github.com/pet-home/pethome/ent
             - github.com/pet-home/pethome/internal/platform
-            - github.com/pet-home/pethome/internal/media/photo
+            - github.com/pet-home/pethome/internal/media/
         account:
           files: ["**/internal/account/**", "!$test"]
           list-mode: lax
@@ -61,6 +61,7 @@ linters:
             - github.com/pet-home/pethome/internal/account
             - github.com/pet-home/pethome/internal/wallet
             - github.com/pet-home/pethome/internal/store
+            - github.com/pet-home/pethome/internal/payment/
         order:
           files: ["**/internal/order/**", "!$test"]
           list-mode: lax
@@ -76,8 +77,8 @@ linters:
             - github.com/pet-home/pethome/internal/store
             - github.com/pet-home/pethome/internal/catalog
             - github.com/pet-home/pethome/internal/payment
-        chat-community:
-          files: ["**/internal/chat/**", "**/internal/community/**", "!$test"]
+        chat-community-cart:
+          files: ["**/internal/chat/**", "**/internal/community/**", "**/internal/cart/**", "**/internal/adoption/**", "**/internal/flashsale/**", "**/internal/appointment/**", "!$test"]
           list-mode: lax
           deny: *ours
           allow:
@@ -110,6 +111,10 @@ linters:
             - github.com/pet-home/pethome/internal/order
             - github.com/pet-home/pethome/internal/chat
             - github.com/pet-home/pethome/internal/community
+            - github.com/pet-home/pethome/internal/cart
+            - github.com/pet-home/pethome/internal/adoption
+            - github.com/pet-home/pethome/internal/flashsale
+            - github.com/pet-home/pethome/internal/appointment
         report-moderation:
           files: ["**/internal/report/**", "**/internal/moderation/**", "!$test"]
           list-mode: lax
@@ -128,7 +133,40 @@ linters:
             - github.com/pet-home/pethome/internal/order
             - github.com/pet-home/pethome/internal/chat
             - github.com/pet-home/pethome/internal/community
+            - github.com/pet-home/pethome/internal/cart
+            - github.com/pet-home/pethome/internal/adoption
+            - github.com/pet-home/pethome/internal/flashsale
+            - github.com/pet-home/pethome/internal/appointment
             - github.com/pet-home/pethome/internal/dispute
+            - github.com/pet-home/pethome/internal/report/
+        spreadsheet-takeout-backup:
+          files: ["**/internal/spreadsheet/**", "**/internal/takeout/**", "**/internal/backup/**", "!$test"]
+          list-mode: lax
+          deny: *ours
+          allow:
+            - github.com/pet-home/pethome/ent
+            - github.com/pet-home/pethome/internal/platform
+            - github.com/pet-home/pethome/migrations
+            - github.com/pet-home/pethome/internal/inbox
+            - github.com/pet-home/pethome/internal/media
+            - github.com/pet-home/pethome/internal/wordfilter
+            - github.com/pet-home/pethome/internal/account
+            - github.com/pet-home/pethome/internal/wallet
+            - github.com/pet-home/pethome/internal/store
+            - github.com/pet-home/pethome/internal/catalog
+            - github.com/pet-home/pethome/internal/payment
+            - github.com/pet-home/pethome/internal/order
+            - github.com/pet-home/pethome/internal/chat
+            - github.com/pet-home/pethome/internal/community
+            - github.com/pet-home/pethome/internal/cart
+            - github.com/pet-home/pethome/internal/adoption
+            - github.com/pet-home/pethome/internal/flashsale
+            - github.com/pet-home/pethome/internal/appointment
+            - github.com/pet-home/pethome/internal/dispute
+            - github.com/pet-home/pethome/internal/report
+            - github.com/pet-home/pethome/internal/moderation
+            - github.com/pet-home/pethome/internal/spreadsheet/
+            - github.com/pet-home/pethome/internal/backup/
   exclusions:
     generated: strict
     presets: [std-error-handling]

@@ -3,6 +3,12 @@ FROM --platform=$BUILDPLATFORM node:24-alpine AS web
 WORKDIR /web
 COPY web/libraries.json web/fetch-libraries.mjs ./
 RUN node fetch-libraries.mjs
+WORKDIR /web/app
+COPY web/app/package.json web/app/package-lock.json web/app/.npmrc ./
+RUN npm ci
+COPY web/app.csp ../
+COPY web/app ./
+RUN npm run build
 
 FROM --platform=$BUILDPLATFORM golang:1.26-alpine AS build
 WORKDIR /src
@@ -10,6 +16,7 @@ COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
 COPY --from=web /web/playground/lib web/playground/lib
+COPY --from=web /web/dist/app web/dist/app
 ARG TARGETOS TARGETARCH
 RUN CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH go build -trimpath -ldflags="-s -w" -o /pethome .
 

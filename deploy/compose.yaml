@@ -9,16 +9,17 @@ name: pethome
 
 x-pethome: &pethome
   build: ..
+  env_file: .env
   environment:
     PETHOME_PUBLIC_URL: ${PETHOME_PUBLIC_URL:-http://127.0.0.1:${PETHOME_PORT:-8080}}
     PETHOME_DATABASE_URL: mysql://pethome:${DATABASE_PASSWORD:?see .env.example}@mariadb:3306/pethome
     PETHOME_REDIS_URL: redis://:${REDIS_PASSWORD:?see .env.example}@redis:6379
     PETHOME_AMQP_URL: amqp://pethome:${RABBITMQ_PASSWORD:?see .env.example}@rabbitmq:5672/
-    # These are passed on when .env sets them.
-    PETHOME_ALLOWED_ORIGINS:
-    PETHOME_TIME_ZONE:
+    # A proxy on this host reaches the container from an address of Docker's own network.
+    PETHOME_TRUSTED_PROXIES: ${PETHOME_TRUSTED_PROXIES:-172.16.0.0/12,192.168.0.0/16}
   volumes:
     - uploads:/data
+    # - ./keys:/keys:ro # For the gateways' key files, which .env then names as /keys/NAME.
   depends_on:
     mariadb: { condition: service_healthy }
     redis: { condition: service_healthy }
