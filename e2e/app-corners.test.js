@@ -67,7 +67,7 @@ test("the app's corners", async (t) => {
         await see(page, "No goods were found.");
         assert.equal(await page.getByRole("searchbox").inputValue(), "nothing");
         await page.getByRole("link", { name: "Shop", exact: true }).click();
-        await page.waitForFunction(`document.querySelector("[type=search]").value === ""`);
+        await page.waitForFunction((/** @type {any} */ box) => box.value === "", await page.getByRole("searchbox").elementHandle());
         await press(page, "Flash sales");
         await page.locator("a[href^='/sales/']", { hasText: "Late Bone" }).waitFor();
       });

@@ -11,6 +11,18 @@ export default [
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   { files: ["e2e/**/*.js", "web/*.mjs"], languageOptions: { globals: globals.nodeBuiltin } },
   {
+    files: ["e2e/**/*.js"],
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: "CallExpression[callee.property.name='waitForFunction']:not([arguments.0.type='ArrowFunctionExpression'])",
+          message: "Pass a function. A string is evaluated at every poll, which the page's policy forbids after the first.",
+        },
+      ],
+    },
+  },
+  {
     files: ["web/playground/*.js"],
     languageOptions: { globals: { ...globals.browser, ...libraries } },
     rules: {
