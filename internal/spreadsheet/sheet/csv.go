@@ -63,11 +63,31 @@ func readCSV(data []byte, encoding string) (*table, error) {
 	return best, nil
 }
 
-func newCSVReader(text string, separator rune) *csv.Reader {
-	reader := csv.NewReader(strings.NewReader(text))
+// The library spends 40 bytes on each cell of a row, however empty.
+const maxRowBytes = 1 << 20
+
+var errLongRow = badFile("A row is longer than %d MB, or has a quotation mark that is never closed.", "有一行超过 %d MB，或其中的引号没有闭合。", maxRowBytes>>20)
+
+type csvReader struct {
+	*csv.Reader
+	source *io.LimitedReader
+}
+
+func newCSVReader(text string, separator rune) csvReader {
+	source := &io.LimitedReader{R: strings.NewReader(text)}
+	reader := csv.NewReader(source)
 	reader.Comma, reader.FieldsPerRecord, reader.ReuseRecord = separator, -1, true
 	reader.TrimLeadingSpace = strings.TrimSpace(string(separator)) != ""
-	return reader
+	return csvReader{reader, source}
+}
+
+func (r csvReader) Read() ([]string, error) {
+	r.source.N = maxRowBytes
+	cells, err := r.Reader.Read()
+	if r.source.N == 0 {
+		return nil, errLongRow
+	}
+	return cells, err
 }
 
 // checkQuotes lets 12" bowl pass, but not a quote that is left open and would swallow the rows after it.
@@ -92,7 +112,10 @@ func csvRows(text string, separator rune) iter.Seq2[row, error] {
 			if errors.Is(err, io.EOF) {
 				return
 			} else if err != nil {
-				yield(row{}, badFile("This cannot be read as CSV: %v.", "无法按 CSV 读取：%v。", err))
+				if !errors.Is(err, errLongRow) {
+					err = badFile("This cannot be read as CSV: %v.", "无法按 CSV 读取：%v。", err)
+				}
+				yield(row{}, err)
 				return
 			}
 			line, _ := reader.FieldPos(0)

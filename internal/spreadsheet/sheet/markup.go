@@ -70,8 +70,9 @@ func (m *markup) mergedDownTo() map[position]int {
 	return last
 }
 
-// fillMerged gives a merged cell's value to each of its rows. Rows cannot share a SKU, or a count of stock.
-func (t *table) fillMerged() {
+// fillMerged gives a merged cell's value to each of its rows, and returns how many bytes that repeats.
+// Rows cannot share a SKU, or a count of stock.
+func (t *table) fillMerged() (repeated int) {
 	downTo := t.workbook.mergedDownTo()
 	for column, places := range t.header.places {
 		if places == nil || Column(column) == SKU || Column(column) == Stock {
@@ -82,9 +83,11 @@ func (t *table) fillMerged() {
 		for _, r := range t.records {
 			if r.number <= last {
 				r.cells[column] = shared
+				repeated += len(shared.stored)
 			} else {
 				shared, last = r.cells[column], downTo[position{places[0], r.number}]
 			}
 		}
 	}
+	return repeated
 }

@@ -137,6 +137,31 @@ func TestReadGoods_GivesAMergedCellToEachOfItsRows(t *testing.T) {
 	assert.Equal(t, "a|Kibble|2.00|5\nb|Kibble|2.00|-1\nc|Kibble|3.00|7", read(data.Bytes(), ""))
 }
 
+func TestReadGoods_RefusesASmallFileThatReadsAsALargeOne(t *testing.T) {
+	const rows = 3300
+	long := strings.Repeat("a", 32_000)
+	for _, merged := range []bool{false, true} {
+		f := excelize.NewFile()
+		require.NoError(t, f.SetSheetRow("Sheet1", "A1", &[]any{"SKU", "Name", "Price", "Stock"}))
+		for i := range rows {
+			cells := []any{i, long, 1, 1}
+			if merged && i > 0 {
+				cells[1] = nil
+			}
+			require.NoError(t, f.SetSheetRow("Sheet1", fmt.Sprint("A", i+2), &cells))
+		}
+		if merged {
+			require.NoError(t, f.MergeCell("Sheet1", "B2", fmt.Sprint("B", rows+1)))
+		}
+		data, err := f.WriteToBuffer()
+		require.NoError(t, err)
+		assert.Contains(t, read(data.Bytes(), ""), "more than 100 MB of text")
+	}
+
+	assert.Equal(t, "a|b|1.00|5", read([]byte(head+"a,b,1,5"+strings.Repeat(",", 16_380)), ""))
+	assert.Contains(t, read([]byte(head+"a,b,1,5"+strings.Repeat(",", 2<<20)), ""), "longer than 1 MB")
+}
+
 func TestXLSX_GoesOnToAnotherSheetWhenOneIsFull(t *testing.T) {
 	var data bytes.Buffer
 	w, err := NewXLSX(&data, []string{"Note", "Total"})

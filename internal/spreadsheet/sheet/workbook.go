@@ -8,21 +8,23 @@ import (
 	"github.com/xuri/excelize/v2"
 )
 
-// A small file can unpack to any size, or name cells far apart.
+// A small file can unpack to any size, name cells far apart, or show one stored text in any number of cells.
 const (
 	maxUnzipped = 200 << 20
 	maxCells    = 20_000_000
+	maxText     = 100 << 20
 )
 
 var (
 	errBadWorkbook = badFile("This is not an .xlsx workbook, or it is damaged, or it unpacks to more than %d MB. Save it again as .xlsx or CSV.",
 		"这不是 .xlsx 工作簿，或文件已损坏，或解压后超过 %d MB。请重新另存为 .xlsx 或 CSV。", maxUnzipped>>20)
 	errTooManyCells = badFile("This workbook has too many cells. Copy the goods into a new one.", "该工作簿的单元格太多，请把商品复制到新的工作簿。")
+	errTooMuchText  = badFile("This workbook's cells hold more than %d MB of text. Split it.", "该工作簿各单元格的文字合计超过 %d MB，请拆分后导入。", maxText>>20)
 )
 
 type workbook struct {
 	*excelize.File
-	cellsRead int
+	cellsRead, textRead int
 }
 
 // readWorkbook takes the one visible sheet that holds goods.
@@ -60,7 +62,9 @@ func readWorkbook(data []byte) (best *table, err error) {
 	if best.workbook, err = book.markupOf(chosen); err != nil {
 		return nil, errBadWorkbook
 	}
-	best.fillMerged()
+	if book.textRead+best.fillMerged() > maxText {
+		return nil, errTooMuchText
+	}
 	return best, nil
 }
 
@@ -74,8 +78,8 @@ func (b *workbook) rows(name string) iter.Seq2[row, error] {
 			r := row{number: number}
 			r.shown, shownErr = shown.Columns()
 			r.stored, storedErr = stored.Columns(excelize.Options{RawCellValue: true})
-			if b.cellsRead += 1 + len(r.stored); b.cellsRead > maxCells {
-				yield(row{}, errTooManyCells)
+			if refusal := b.count(r); refusal != nil {
+				yield(row{}, refusal)
 				return
 			}
 			if err = cmp.Or(shownErr, storedErr); err == nil && !yield(r, nil) {
@@ -86,4 +90,21 @@ func (b *workbook) rows(name string) iter.Seq2[row, error] {
 			yield(row{}, errBadWorkbook)
 		}
 	}
+}
+
+// count charges a row to the limits, and keeps one copy of the text that both passes gave.
+func (b *workbook) count(r row) error {
+	for i, stored := range r.stored {
+		b.textRead += len(stored)
+		if i < len(r.shown) && r.shown[i] == stored {
+			r.shown[i] = stored
+		}
+	}
+	switch b.cellsRead += 1 + len(r.stored); {
+	case b.cellsRead > maxCells:
+		return errTooManyCells
+	case b.textRead > maxText:
+		return errTooMuchText
+	}
+	return nil
 }
