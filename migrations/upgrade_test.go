@@ -123,6 +123,13 @@ func requireWhole(t *testing.T, shop *apitest.Shop) {
 	sees(admin, `{ revenue(period: DAY, from: "`+day+`", to: "`+day+`") { orders gross net goods { gross } pets { gross } } }`,
 		`[{"orders": 2, "gross": "851.00", "net": "851.00", "goods": {"gross": "51.00"}, "pets": {"gross": "800.00"}}]`)
 
+	storeID := manager.Do(`{ viewer { memberships { store { id } } } }`).OK().Get("memberships.0.store.id").String()
+	manager.Upload(`mutation($id: ID!, $file: Upload!) { productImport(storeId: $id, file: $file, stocktake: true) { `+apitest.Errors+`} }`,
+		[]byte("SKU,Name,Price,Stock\nFOOD,猫粮 Cat food,25.50,7\n"), apitest.V{"id": storeID}).OK()
+	sees(mimi, `{ products { nodes { variants { stock } } } }`, `{"nodes": [{"variants": [{"stock": 7}]}]}`)
+	pet := mimi.Do(`{ viewer { orders { nodes { id note } } } }`).OK().Get(`orders.nodes.#(note=="pet").id`).String()
+	assert.Equal(t, "COMPLETED", manager.Act(`orderHandOver(id: $id, code: "")`, pet, "status").OK().Get("order.status").String())
+
 	paid := mimi.Do(`{ viewer { orders { nodes { id note } } } }`).OK().Get(`orders.nodes.#(note=="goods").id`).String()
 	mimi.ActOn("orderCancel", paid).Refused("INVALID_STATE")
 	mimi.AskRefund(paid, apitest.V{"amount": "10.00"}).OK()

@@ -14,12 +14,14 @@ const promisedUnits = `
 	JOIN order_lines AS l ON l.order_id = o.id
 	LEFT JOIN flash_sales AS f ON l.kind = 'FLASH' AND f.id = l.item_id
 	WHERE o.store_id = ? AND o.status IN ('UNPAID', 'PAID') AND l.kind IN ('GOODS', 'FLASH')
+		AND (o.status = 'UNPAID' OR o.fulfilment <> 'PICKUP' OR o.due_at IS NOT NULL)
 	UNION ALL
 	SELECT variant_id, NULL, remaining FROM flash_sales WHERE store_id = ? AND remaining > 0`
 
 // Promised counts, by SKU, the units that are on a store's shelves but cannot be ordered: held by unpaid
 // orders, set aside for flash sales, or paid for and not yet shipped or handed over. Those of a deleted
 // variant count under the SKU that they were ordered by, which another may have taken since.
+// A paid pickup without a deadline is from before hand-overs were recorded, and counts as gone.
 func Promised(ctx context.Context, client *ent.Client, storeID int64) (map[string]int, error) {
 	var rows []struct {
 		Sku   string

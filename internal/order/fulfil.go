@@ -91,14 +91,14 @@ func (s *Service) pickupCode(id int64) string {
 	return fmt.Sprintf("%06d", binary.BigEndian.Uint64(s.DB.Sign("pickup %d", id))%1_000_000)
 }
 
-// HandOver completes an order against its buyer's code, for the store's staff. Until a restored copy is released,
-// a manager can leave the code empty, to record again a hand-over that came after the backup.
+// HandOver completes an order against its buyer's code, for the store's staff. A manager can leave the code empty
+// for a hand-over that was never recorded: one after the backup of a copy that is still held, or one before orders had deadlines.
 func (s *Service) HandOver(ctx context.Context, id int64, code string) (*Order, error) {
-	again := code == "" && errors.Is(s.DB.Released(ctx), db.ErrHeld)
+	restored := code == "" && errors.Is(s.DB.Released(ctx), db.ErrHeld)
 	right := hmac.Equal([]byte(strings.ReplaceAll(input.Fold(code), " ", "")), []byte(s.pickupCode(id)))
 	audited := map[string]bool{"rightCode": right}
 	o, err := s.act(ctx, request{Action: HandingOver, orderID: id, input: []any{audited}}, func(ctx context.Context, o *Locked) error {
-		if again && authz.Holds(ctx, authz.OrderManage, o.StoreID) {
+		if (restored || code == "" && o.DueAt == nil) && authz.Holds(ctx, authz.OrderManage, o.StoreID) {
 			right, audited["withoutCode"] = true, true
 		}
 		if right {
