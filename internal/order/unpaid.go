@@ -64,8 +64,8 @@ func (s *Service) unpaidRecords(ctx context.Context, tx *db.Tx, buyerIDs []int64
 // admit counts one more unpaid order, or refuses it.
 func (r *unpaidRecord) admit(zone *time.Location) error {
 	if !r.pausedUntil.IsZero() {
-		return apperr.New(apperr.TooManyUnpaid, "Too many of your orders went unpaid. Until %s, pay as you order.",
-			"未付款的订单过多。%s 之前，请在下单时直接付款。", clock.Spell(r.pausedUntil, zone))
+		return apperr.New(apperr.TooManyUnpaid, "Too many of your orders went unpaid. Until %s, pay from your wallet as you order.",
+			"未付款的订单过多。%s 之前，请在下单时直接用钱包付款。", clock.Spell(r.pausedUntil, zone))
 	}
 	if r.open >= maxUnpaid {
 		return apperr.New(apperr.TooManyUnpaid, "You have %d unpaid orders. Pay or cancel one first.", "你已有 %d 个未付款订单，请先付款或取消。", r.open)
