@@ -3,6 +3,7 @@ package appointment
 import (
 	"cmp"
 	"context"
+	"strings"
 	"time"
 
 	"github.com/pet-home/pethome/ent/appointment"
@@ -73,7 +74,9 @@ func (s *Service) list(ctx context.Context, whose predicate.Appointment, f Filte
 			if len(number) < wholeNumber {
 				return appointment.PhoneDigitsContains(number)
 			}
-			return appointment.Or(appointment.PhoneDigitsContains(number), customer(user.PhoneIn("+"+number, "+86"+number)))
+			international := strings.TrimPrefix(number, "00")
+			national := strings.TrimPrefix(international, "86")
+			return appointment.Or(appointment.PhoneDigitsContains(national), customer(user.PhoneIn("+"+international, "+86"+national)))
 		}),
 	)
 	return page.Records(ctx, r, query, page.List[*Appointment]{Records: s.Records, Sort: page.Sort[*Appointment]{

@@ -40,6 +40,8 @@ func TestCalendar_IsSearchedByNamePhoneDayStatusAndPerson(t *testing.T) {
 		{V{"nickname": "%"}, []string{}},
 		{V{"phone": "34 56"}, []string{friday}},
 		{V{"phone": "13800138000"}, []string{phoned}},
+		{V{"phone": "+86 138 0013 8000"}, []string{phoned}},
+		{V{"phone": "0086-13800138000"}, []string{phoned}},
 		{V{"from": thursday, "to": thursday}, []string{held}},
 		{V{"from": "2027-03-12", "to": "9999-12-31"}, []string{friday, theirs}},
 		{V{"from": "0001-01-01", "to": "0001-01-01"}, []string{}},

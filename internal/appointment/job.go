@@ -130,15 +130,18 @@ func (j *job) openings(date clock.Date, starts []time.Time, taken bookings) []op
 	return db.Filter(all, func(o opening) bool { return o.staffIDs != nil })
 }
 
-// choose finds someone for one start: the preferred person if they are free, and otherwise anyone, by lot.
+// choose finds someone for a start that is on offer.
 func (j *job) choose(start, now time.Time, taken bookings, preferred int64) (int64, error) {
-	date := j.dateOf(start)
-	wanted := db.Filter(j.starts(date, now), start.Equal)
-	if len(wanted) == 0 {
+	if !slices.ContainsFunc(j.starts(j.dateOf(start), now), start.Equal) {
 		return 0, apperr.Invalid("startsAt", "Choose a time still to come, on the %d-minute grid, at most %d days ahead.",
 			"请选择尚未到来、按 %d 分钟对齐、且在 %d 天以内的时间。", j.service.GridMinutes, j.service.DaysAhead)
 	}
-	open := j.openings(date, wanted, taken)
+	return j.taker(start, taken, preferred)
+}
+
+// taker is the preferred person if they are free, and otherwise anyone who is, by lot.
+func (j *job) taker(start time.Time, taken bookings, preferred int64) (int64, error) {
+	open := j.openings(j.dateOf(start), []time.Time{start}, taken)
 	if len(open) == 0 {
 		return 0, apperr.New(apperr.SlotTaken, "Nobody is free for this at that time.", "该时段已无法预约。").At("startsAt")
 	}

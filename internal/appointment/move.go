@@ -79,13 +79,22 @@ func (s *Service) Reschedule(ctx context.Context, id int64, startsAt time.Time, 
 		return nil, err
 	}
 	return s.change(ctx, seen, func(ctx context.Context, tx *db.Tx, a *ent.Appointment, o *order.Locked) error {
-		if startsAt.Equal(a.StartsAt) && input.Or(staffID, a.StaffID) == a.StaffID && a.Status == appointment.StatusBooked && !a.Conflicted {
+		sameTime := startsAt.Equal(a.StartsAt)
+		stands := a.Status == appointment.StatusBooked || a.Status == appointment.StatusCheckedIn
+		switch {
+		case sameTime && input.Or(staffID, a.StaffID) == a.StaffID && stands && !Conflicted(&Appointment{Appointment: a}):
 			return nil // a repeat
+		case sameTime && !authz.Is(ctx, a.CustomerID) && s.underWay(ctx, a):
+			return s.handOver(ctx, tx, a, o.Total, staffID)
 		}
 		if err := s.movable(ctx, a); err != nil {
 			return err
 		}
-		j, takerID, err := s.findRoom(ctx, tx, a, o.Total, startsAt, staffID)
+		j, taken, err := s.lockRoom(ctx, tx, a, o.Total, startsAt, staffID)
+		if err != nil {
+			return err
+		}
+		takerID, err := j.choose(startsAt, tx.Now(), taken, a.StaffID)
 		if err != nil {
 			return err
 		}
@@ -99,6 +108,24 @@ func (s *Service) Reschedule(ctx context.Context, id int64, startsAt time.Time, 
 	})
 }
 
+func (s *Service) underWay(ctx context.Context, a *ent.Appointment) bool {
+	return a.Status == appointment.StatusCheckedIn || a.Status == appointment.StatusBooked && s.Clock.Reached(ctx, a.StartsAt) && !s.pastGrace(ctx, a)
+}
+
+// handOver gives a visit that is under way to a colleague. Its time, status and terms stay.
+func (s *Service) handOver(ctx context.Context, tx *db.Tx, a *ent.Appointment, price money.Fen, staffID *int64) error {
+	j, taken, err := s.lockRoom(ctx, tx, a, price, a.StartsAt, staffID)
+	if err != nil {
+		return err
+	}
+	takerID, err := j.taker(a.StartsAt, taken, a.StaffID)
+	if err != nil {
+		return err
+	}
+	a.StaffID, a.FormerStaffID = takerID, a.StaffID
+	return s.moved(ctx, tx, a)
+}
+
 // floorAfterMove is today's rate, unless the booking is overdue or conflicted, which is not the customer's doing.
 func (s *Service) floorAfterMove(ctx context.Context, a *ent.Appointment, o *order.Order) int {
 	if a.Status == appointment.StatusOverdue || a.Conflicted {
@@ -107,30 +134,27 @@ func (s *Service) floorAfterMove(ctx context.Context, a *ent.Appointment, o *ord
 	return s.orders.Fee(ctx, o).Percent
 }
 
-func (s *Service) findRoom(ctx context.Context, tx *db.Tx, a *ent.Appointment, price money.Fen, startsAt time.Time, staffID *int64) (*job, int64, error) {
+// lockRoom returns the booking's job on the new day, and the other bookings that could be in its way.
+func (s *Service) lockRoom(ctx context.Context, tx *db.Tx, a *ent.Appointment, price money.Fen, startsAt time.Time, staffID *int64) (*job, bookings, error) {
 	plans, err := lockPlans(ctx, tx, []int64{a.StoreID})
 	if err != nil {
-		return nil, 0, err
+		return nil, nil, err
 	}
 	offered, err := tx.Service.Get(ctx, a.ServiceID)
 	if err != nil || offered.Deleted {
-		return nil, 0, cmp.Or(err, notNow("The store no longer offers this service.", "门店已不再提供该服务。"))
+		return nil, nil, cmp.Or(err, notNow("The store no longer offers this service.", "门店已不再提供该服务。"))
 	}
 	profile, err := db.OrNil(tx.PetProfile.Get(ctx, a.PetProfileID))
 	if err != nil {
-		return nil, 0, err
+		return nil, nil, err
 	}
 	p := plans[a.StoreID]
 	j, err := jobAgain(ctx, p, offered, a, price, profile, p.dateOf(startsAt), staffID)
 	if err != nil {
-		return nil, 0, blame(err, "startsAt")
+		return nil, nil, blame(err, "startsAt")
 	}
 	taken, err := readBookings(ctx, tx.Appointment, a.ID, j.rivals(startsAt, tx.Now())...)
-	if err != nil {
-		return nil, 0, err
-	}
-	takerID, err := j.choose(startsAt, tx.Now(), taken, a.StaffID)
-	return j, takerID, err
+	return j, taken, err
 }
 
 func (s *Service) moved(ctx context.Context, tx *db.Tx, a *ent.Appointment) error {

@@ -89,3 +89,25 @@ func TestReschedule_TellsNobodyWhoHasLeftTheStore(t *testing.T) {
 
 	assert.Equal(t, before, s.groomer.Do(unread).OK().Raw)
 }
+
+func TestReschedule_HandsAVisitUnderWayToAColleague(t *testing.T) {
+	s := newSalon(t)
+	late, early := s.book(hour), s.book(3*hour)
+	colleague := s.store.HireGroomer()
+	to := V{"staffId": colleague.ID}
+	s.advanceTo(hour + 2*time.Minute)
+	do(s.groomer, "CheckIn", early).OK()
+
+	s.customer.Reschedule(late, at(hour), to).Refused("INVALID_STATE")
+	s.groomer.Reschedule(early, at(5*hour), to).Refused("INVALID_STATE")
+	for range 2 {
+		assert.Equal(t, colleague.ID, s.groomer.Reschedule(late, at(hour), to).Booking().StaffID)
+		assert.Equal(t, colleague.ID, s.groomer.Reschedule(early, at(3*hour), to).Booking().StaffID)
+	}
+	s.shows(s.customer, late, `status canCancel`, `"status": "BOOKED", "canCancel": false`)
+	s.shows(s.customer, early, `status canCancel`, `"status": "CHECKED_IN", "canCancel": false`)
+
+	s.customer.Book(s.bath, at(3*hour), to).Refused("SLOT_TAKEN")
+	assert.Equal(t, s.groomer.ID, s.book(3*hour).StaffID)
+	s.groomer.Reschedule(early, at(3*hour), V{"staffId": s.groomer.ID}).Refused("SLOT_TAKEN")
+}

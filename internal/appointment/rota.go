@@ -149,7 +149,8 @@ func (s *Service) replan(ctx context.Context, tx *db.Tx, storeID int64, keepBook
 	if err != nil {
 		return err
 	}
-	coming, err := tx.Appointment.Query().Where(appointment.StoreID(storeID), appointment.StartsAtGT(tx.Now()), upcoming).Order(appointment.ByStartsAt()).All(ctx)
+	notLapsed := appointment.StartsAtGT(tx.Now().Add(-s.rules.Grace))
+	coming, err := tx.Appointment.Query().Where(appointment.StoreID(storeID), notLapsed, upcoming).Order(appointment.ByStartsAt()).All(ctx)
 	if err != nil {
 		return err
 	}

@@ -64,6 +64,17 @@ func TestPlans_AConflictEndsWhenThereIsRoomAgain(t *testing.T) {
 		s.groomer.Do(`query($id: ID!) { rotas(storeId: $id) { user { id } daysOff { to } } }`, V{"id": s.store.ID}).OK().Raw)
 }
 
+func TestPlans_NameABookingThatHasStartedAndNotLapsed(t *testing.T) {
+	s := newSalon(t)
+	b := s.book(day)
+	s.advanceTo(day + grace/2)
+	assert.Contains(t, s.daysOff(thursday, thursday, "").Refused("INVALID_STATE"), b.ID)
+	s.daysOff(thursday, thursday, "keepBookings: true").OK()
+	s.advanceTo(day + grace)
+	s.stands(b, "OVERDUE", "PAID")
+	assert.Contains(t, s.manager.Notices(b.ID), "An appointment that needed moving fell due. Honour, move, refund or lapse it")
+}
+
 func TestPlans_RefuseBadInputAndOutsiders(t *testing.T) {
 	s := newSalon(t)
 	s.store.SetShifts(s.customer, nil).Refused("NOT_FOUND", "userId")
