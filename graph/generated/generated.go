@@ -1360,6 +1360,8 @@ input PetUpdateInput {
   breed: String
   sex: Sex
   birthday: Date
+  "Removes the birthday, unless ` + "`" + `birthday` + "`" + ` gives another."
+  clearBirthday: Boolean
   vaccinations: [VaccinationInput!]
   pictureIds: [ID!]
   listed: Boolean
@@ -2208,7 +2210,8 @@ extend type Mutation {
   appointmentBookByPhone(input: PhoneBookInput!): AppointmentPayload! @needs(permission: CALENDAR_RUN)
   """
   Free, and once for the customer; staff can move a booking again. Cancelling afterwards costs at least the rate that
-  applied when it was moved, unless it was ` + "`" + `conflicted` + "`" + `. Refusals: NOT_FOUND, INVALID_INPUT, INVALID_STATE, SLOT_TAKEN.
+  applied when it was moved, unless it was ` + "`" + `conflicted` + "`" + `. Staff hand a visit that is under way to a colleague by keeping
+  its ` + "`" + `startsAt` + "`" + `. Refusals: NOT_FOUND, INVALID_INPUT, INVALID_STATE, SLOT_TAKEN.
   """
   appointmentReschedule(id: ID!, startsAt: DateTime!, staffId: ID): AppointmentPayload! @needs(permission: ACCOUNT_USE)
   """
@@ -41260,7 +41263,7 @@ func (ec *executionContext) unmarshalInputPetUpdateInput(ctx context.Context, ob
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"name", "species", "price", "description", "breed", "sex", "birthday", "vaccinations", "pictureIds", "listed", "forAdoption"}
+	fieldsInOrder := [...]string{"name", "species", "price", "description", "breed", "sex", "birthday", "clearBirthday", "vaccinations", "pictureIds", "listed", "forAdoption"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -41316,6 +41319,13 @@ func (ec *executionContext) unmarshalInputPetUpdateInput(ctx context.Context, ob
 				return it, err
 			}
 			it.Birthday = data
+		case "clearBirthday":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("clearBirthday"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ClearBirthday = data
 		case "vaccinations":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("vaccinations"))
 			data, err := ec.unmarshalOVaccinationInput2ᚕgithubᚗcomᚋpetᚑhomeᚋpethomeᚋentᚋschemaᚋstoredᚐVaccinationᚄ(ctx, v)

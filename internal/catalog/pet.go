@@ -61,9 +61,10 @@ type PetCreateInput struct {
 
 // PetUpdateInput changes the fields that are given.
 type PetUpdateInput struct {
-	Name    *string      `json:"name,omitzero"`
-	Species *pet.Species `json:"species,omitzero"`
-	Price   *money.Fen   `json:"priceFen,omitzero"`
+	Name          *string      `json:"name,omitzero"`
+	Species       *pet.Species `json:"species,omitzero"`
+	Price         *money.Fen   `json:"priceFen,omitzero"`
+	ClearBirthday *bool        `json:"clearBirthday,omitzero"`
 	PetDetails
 }
 
@@ -114,7 +115,7 @@ func (in PetUpdateInput) onlyListing() bool {
 
 // CreatePet offers an animal for sale, for the store's managers.
 func (s *Service) CreatePet(ctx context.Context, in PetCreateInput) (*ent.Pet, error) {
-	description := PetUpdateInput{&in.Name, &in.Species, &in.Price, in.PetDetails}
+	description := PetUpdateInput{Name: &in.Name, Species: &in.Species, Price: &in.Price, PetDetails: in.PetDetails}
 	if err := s.vetPet(ctx, authz.CatalogEdit, in.StoreID, description); err != nil {
 		return nil, err
 	}
@@ -148,6 +149,9 @@ func (s *Service) describePet(ctx context.Context, tx *db.Tx, action string, p *
 		SetNillableBirthday(in.Birthday).SetPictures(pictures).SetNillableListed(in.Listed)
 	if input.Or(in.ForAdoption, false) {
 		update.SetPrice(0)
+	}
+	if input.Or(in.ClearBirthday, false) && in.Birthday == nil {
+		update.ClearBirthday()
 	}
 	if in.Vaccinations != nil {
 		update.SetVaccinations(in.Vaccinations)

@@ -16,8 +16,8 @@ func TestPet_AnUpdateChangesOnlyWhatItNames(t *testing.T) {
 		"available": true, "vaccinations": [{"name": "Rabies", "givenOn": "2027-03-10", "expiresOn": "2028-03-10"}]}`,
 		read(s.Guest(), "pet", id, "name species breed sex price birthday available vaccinations { name givenOn expiresOn }").Raw)
 
-	s.manager.Change(`petUpdate(id: $id, input: {vaccinations: []})`, id).OK()
-	assert.JSONEq(t, `{"vaccinations": []}`, read(s.Guest(), "pet", id, "vaccinations { name }").Raw)
+	s.manager.Change(`petUpdate(id: $id, input: {vaccinations: [], clearBirthday: true})`, id).OK()
+	assert.JSONEq(t, `{"vaccinations": [], "birthday": null}`, read(s.Guest(), "pet", id, "vaccinations { name } birthday").Raw)
 }
 
 func TestPet_ARefusalNamesItsFieldAndChangesNothing(t *testing.T) {

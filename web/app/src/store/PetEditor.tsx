@@ -102,14 +102,16 @@ export function PetDialog({ pet }: { pet?: Pet }) {
       pictureIds: list("pictureIds"),
       vaccinations: readVaccinations(values),
     };
-    return pet ? mutate(Update, { id: pet.id, input }) : mutate(Create, { input: { ...input, storeId } });
+    return pet
+      ? mutate(Update, { id: pet.id, input: { ...input, clearBirthday: !input.birthday } })
+      : mutate(Create, { input: { ...input, storeId } });
   }
   return (
     <Dialog
       {...(pet ? { label: t("编辑", "Edit"), size: "xs" } : { label: t("新宠物", "New pet"), variant: "filled" })}
       action={save}
     >
-      <AnimalFields pet={pet} keepsBirthday>
+      <AnimalFields pet={pet}>
         <SelectField name="sex" label={t("性别", "Sex")} data={options(sexNames)} defaultValue={pet?.sex} />
       </AnimalFields>
       <PriceFields pet={pet} />

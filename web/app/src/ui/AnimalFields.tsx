@@ -8,15 +8,8 @@ import type { Values } from "./Form";
 
 type Animal = { name: string; species: Enum<"Species">; breed: string; birthday: string | null };
 
-type Props = {
-  pet?: Animal;
-  /** For a record whose birthday can be changed but not removed. */
-  keepsBirthday?: boolean;
-  children: ReactNode;
-};
-
 /** What a store's pet and a customer's own have in common. `children` is one more short field. */
-export const AnimalFields = ({ pet, keepsBirthday, children }: Props) => (
+export const AnimalFields = ({ pet, children }: { pet?: Animal; children: ReactNode }) => (
   <>
     <Field name="name" label={t("名字", "Name")} defaultValue={pet?.name} required />
     <SimpleGrid cols={2}>
@@ -28,13 +21,7 @@ export const AnimalFields = ({ pet, keepsBirthday, children }: Props) => (
       />
       <Field name="breed" label={t("品种", "Breed")} defaultValue={pet?.breed} />
       {children}
-      <Field
-        name="birthday"
-        label={t("生日", "Birthday")}
-        type="date"
-        defaultValue={pet?.birthday ?? ""}
-        required={keepsBirthday && !!pet?.birthday}
-      />
+      <Field name="birthday" label={t("生日", "Birthday")} type="date" defaultValue={pet?.birthday ?? ""} />
     </SimpleGrid>
   </>
 );
