@@ -11,6 +11,25 @@ async function say(page, text) {
   await see(page, text);
 }
 
+/**
+ * Returns what runs `work` between the pages' requests, since one that a kill cut off would be a console error.
+ * @param {import("playwright-core").Page[]} pages
+ */
+async function watchRequests(pages) {
+  /** @type {Promise<unknown>[]} */
+  const answers = [];
+  /** @type {Promise<unknown> | undefined} */
+  let pause;
+  for (const page of pages) {
+    await page.route("**/graphql", async (route) => {
+      await pause;
+      answers.push(route.request().response().catch(() => {})); // The page may close first.
+      await route.fallback();
+    });
+  }
+  return (/** @type {() => Promise<unknown>} */ work) => (pause = Promise.all(answers).then(work));
+}
+
 test("two browsers chat across a restart, missing and repeating nothing", async (t) => {
   const { url, restart } = await startRestartableServer(t);
   const { viewer } = await (await signIn(url, "staff")).ask("{ viewer { memberships { store { id } } } }");
@@ -23,23 +42,20 @@ test("two browsers chat across a restart, missing and repeating nothing", async 
     browse(t, url, "staff", async (staff) => {
       await staff.goto(`/store/${storeId}/chats`);
       await customer.goto(`/goods/${products.nodes[0].id}`);
+      const betweenRequests = await watchRequests([customer, staff]);
       await customer.getByRole("button", { name: "Ask the store" }).click();
       await say(customer, "Line 1");
       await staff.getByRole("link", { name: "Line 1" }).click();
       await say(staff, "Line 2");
       await see(customer, "Line 2");
-      // A request that the kill cut off would be a console error.
-      await staff.waitForTimeout(3000);
 
-      await restart(async (direct) => {
-        const { ask } = await signIn(direct, "manager");
-        await ask(
-          `mutation ($id: ID!) { messageSend(conversationId: $id, text: "Line 3") { userErrors { message } } }`,
-          {
-            id: customer.url().split("/").at(-1),
-          },
-        );
-      });
+      await betweenRequests(() =>
+        restart(async (direct) => {
+          const { ask } = await signIn(direct, "manager");
+          const id = customer.url().split("/").at(-1);
+          await ask(`mutation ($id: ID!) { messageSend(conversationId: $id, text: "Line 3") { userErrors { message } } }`, { id });
+        }),
+      );
 
       await see(customer, "Line 3");
       await say(customer, "Line 4");

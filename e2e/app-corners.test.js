@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { signIn } from "./support/api.js";
-import { browse, confirm, press, see } from "./support/app.js";
+import { browse, confirm, openDialog, press, see } from "./support/app.js";
 import { startServer } from "./support/server.js";
 
 const inDays = (/** @type {number} */ days) => new Date(Date.now() + days * 86_400_000).toISOString();
@@ -77,14 +77,14 @@ test("the app's corners", async (t) => {
   await t.test("sends a post only once its picture has arrived", (t) =>
     browse(t, url, "customer", async (page) => {
       await page.goto("/posts?search=Patience");
-      await press(page, "New post");
+      await openDialog(page, "New post");
       await page.getByLabel("What would you like to share?").fill("Patience");
       const buffer = await page.screenshot();
       let release = () => {};
       const held = new Promise((resolve) => (release = () => resolve(null)));
       await page.route("**/graphql", (route) => held.then(() => route.fallback()));
       await page.locator("input[type=file]").setInputFiles({ name: "page.png", mimeType: "image/png", buffer });
-      await page.locator("[data-pending]").waitFor();
+      await page.getByRole("dialog").locator("[data-pending]").waitFor();
       await page.getByRole("button", { name: "Confirm" }).press("Enter");
       release();
       await page.getByRole("button", { name: "Remove the picture" }).waitFor();

@@ -27,7 +27,7 @@ test("the app", async (t) => {
   /** @param {import("playwright-core").Page} page @param {string} method */
   async function checkOut(page, method) {
     await page.getByRole("searchbox").fill("rope</b>");
-    await page.waitForURL(/search=/);
+    await see(page, "No pets were found."); // Until then, the tiles are those of the whole shop.
     await page.getByRole("link", { name: "<b>Rope</b> Toy" }).click();
     await press(page, "Add to cart");
     await see(page, "Added to your cart");

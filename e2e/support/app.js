@@ -36,13 +36,23 @@ export const press = (page, name) => page.getByRole("button", { name, exact: tru
 export const see = (page, text) => page.getByText(text, { exact: true }).first().waitFor();
 
 /**
+ * Opens a dialog by its button, and waits until it has taken the focus, which would cut typing short.
+ * @param {Page} page
+ * @param {string} name
+ */
+export async function openDialog(page, name) {
+  await press(page, name);
+  await page.locator("[role=dialog]:focus-within").waitFor();
+}
+
+/**
  * Opens a dialog by its button, fills its fields by their labels, and confirms.
  * @param {Page} page
  * @param {string} name
  * @param {Record<string, string>} [fields]
  */
 export async function confirm(page, name, fields = {}) {
-  await press(page, name);
+  await openDialog(page, name);
   for (const [label, value] of Object.entries(fields)) await page.getByRole("dialog").getByLabel(label).fill(value);
   await press(page, "Confirm");
 }

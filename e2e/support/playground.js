@@ -87,7 +87,9 @@ export class Tab {
    */
   async run(name) {
     await this.page.getByRole("button", { name, exact: true }).click();
-    await sleep(300); // GraphiQL notes the operation's name a moment after the text changes.
+    // GraphiQL notes the operation's name a moment after the text changes.
+    const editor = await this.page.locator(".graphiql-query-editor .CodeMirror").elementHandle();
+    await this.page.waitForFunction((/** @type {any} */ [{ CodeMirror }, name]) => CodeMirror.operationName === name, [editor, name]);
     await this.page.getByRole("button", { name: "Execute query" }).click();
     return this.result();
   }

@@ -35,6 +35,12 @@ func FreePorts(t *testing.T, count int) (ports []string) {
 	t.Helper()
 	for _, offset := range rand.Perm(12_000) {
 		port := fmt.Sprint(20_000 + offset)
+		// Holding the UDP port of the same number keeps other tests, in any process, from drawing it.
+		claim, err := new(net.ListenConfig).ListenPacket(t.Context(), "udp", "127.0.0.1:"+port)
+		if err != nil {
+			continue
+		}
+		t.Cleanup(func() { _ = claim.Close() })
 		if listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:"+port); err == nil && listener.Close() == nil {
 			ports = append(ports, port)
 		}

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"os"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -94,10 +95,10 @@ func (p *Proxy) IsCut() bool {
 	return p.refuses
 }
 
-func (p *Proxy) isTrapped(sent []byte) bool {
+func (p *Proxy) currentTrap() []byte {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return p.trap != nil && bytes.Contains(sent, p.trap)
+	return p.trap
 }
 
 func (p *Proxy) waitOutSilence() {
@@ -121,16 +122,21 @@ func (p *Proxy) relay(client net.Conn, service string) {
 	if err != nil {
 		return
 	}
+	var committing atomic.Bool
 	go func() {
 		defer server.Close()
 		var trapped bool
 		p.forward(server, client, func(sent []byte) {
-			if trapped = trapped || p.isTrapped(sent); trapped && bytes.HasSuffix(sent, []byte("COMMIT")) {
-				p.Cut()
-			}
+			trap := p.currentTrap()
+			trapped = trap != nil && (trapped || bytes.Contains(sent, trap))
+			committing.Store(trapped && bytes.HasSuffix(sent, []byte("COMMIT")))
 		})
 	}()
-	p.forward(client, server, func([]byte) {})
+	p.forward(client, server, func([]byte) {
+		if committing.Load() && p.currentTrap() != nil { // another connection may have sprung it
+			p.Cut()
+		}
+	})
 }
 
 func (p *Proxy) forward(to, from net.Conn, see func([]byte)) {

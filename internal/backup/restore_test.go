@@ -117,7 +117,7 @@ func TestRestore_RefusesABadArchiveAndWritesNothing(t *testing.T) {
 	whole, err := os.ReadFile(backUp(t, apitest.New(t)))
 	require.NoError(t, err)
 	changed := slices.Clone(whole)
-	changed[len(changed)/2] ^= 0xff
+	changed[len(changed)-8] ^= 0xff // gzip's checksum
 	target := apitest.Settings(t)
 
 	for _, c := range []struct {

@@ -63,7 +63,7 @@ func (c *cluster) serve(i int) {
 	c.servers[i].set(c.serving[i].ready)
 }
 
-// end forgets the server's address afterwards, since another test's server may get its port.
+// end forgets the server's address afterwards, as a load balancer would.
 func (c *cluster) end(i int, how func(*process)) {
 	how(c.serving[i])
 	c.servers[i].set("")

@@ -5,12 +5,10 @@ import (
 	"context"
 	"fmt"
 	"log"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"strconv"
 	"strings"
 	"sync"
 	"syscall"
@@ -21,6 +19,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/pet-home/pethome/internal/apitest"
 	"github.com/pet-home/pethome/internal/app"
 )
 
@@ -104,7 +103,7 @@ func command(t *testing.T, name string, settings app.Settings) *exec.Cmd {
 	require.NoError(t, err, "%s", built)
 	cmd := exec.CommandContext(t.Context(), filepath.Join(programDir, "pethome"), name)
 	for setting, value := range map[string]any{
-		"ADDR": "127.0.0.1:0", "DATA_DIR": settings.DataDir, "RATE_LIMIT_FACTOR": 1000, "DEMO": settings.Demo,
+		"ADDR": "127.0.0.1:" + apitest.FreePorts(t, 1)[0], "DATA_DIR": settings.DataDir, "RATE_LIMIT_FACTOR": 1000, "DEMO": settings.Demo,
 		"DATABASE_URL": settings.DatabaseURL, "REDIS_URL": settings.RedisURL, "AMQP_URL": settings.AMQPURL,
 		"ORDER_TTL": settings.OrderTTL, "DRAIN_DELAY": settings.DrainDelay,
 	} {
@@ -147,10 +146,7 @@ func newRedis(t *testing.T) *redisServer {
 	if _, err := exec.LookPath("redis-server"); err != nil {
 		t.Skip("redis-server is not on PATH, and this test restarts a Redis of its own")
 	}
-	free, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	r := &redisServer{t: t, port: strconv.Itoa(free.Addr().(*net.TCPAddr).Port)}
-	require.NoError(t, free.Close())
+	r := &redisServer{t: t, port: apitest.FreePorts(t, 1)[0]}
 	r.start()
 	return r
 }
@@ -166,15 +162,10 @@ func (r *redisServer) wipe() {
 	require.NoError(r.t, client.FlushAll(r.t.Context()).Err())
 }
 
-// start tries for a while, since some outgoing connection may have been given the port meanwhile.
 func (r *redisServer) start() {
 	r.t.Helper()
-	for deadline := time.Now().Add(patience); ; time.Sleep(100 * time.Millisecond) {
-		var said strings.Builder
-		cmd := exec.CommandContext(r.t.Context(), "redis-server", "--bind", "127.0.0.1", "--port", r.port, "--save", "", "--dir", r.t.TempDir())
-		if r.running = start(r.t, cmd, `(Ready) to accept`, func(line string) { said.WriteString(line + "\n") }); r.running.ready != "" {
-			return
-		}
-		require.True(r.t, time.Now().Before(deadline), "redis-server did not start:\n%s", &said)
-	}
+	var said strings.Builder
+	cmd := exec.CommandContext(r.t.Context(), "redis-server", "--bind", "127.0.0.1", "--port", r.port, "--save", "", "--dir", r.t.TempDir())
+	r.running = start(r.t, cmd, `(Ready) to accept`, func(line string) { said.WriteString(line + "\n") })
+	require.NotEmpty(r.t, r.running.ready, "redis-server did not start:\n%s", &said)
 }

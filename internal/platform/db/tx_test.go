@@ -34,6 +34,11 @@ func TestTx_DeadlockIsRetried(t *testing.T) {
 	t.Parallel()
 	apitest.NeedsServices(t)
 	d := open(t, emptyDatabase(t))
+	// With both rows there, the victim's retry waits for the survivor, so there is exactly one deadlock.
+	for _, name := range []string{"a", "b"} {
+		_, err := db.Get(t.Context(), d, func(ctx context.Context, tx *db.Tx) (int64, error) { return tx.Next(ctx, name) })
+		require.NoError(t, err)
+	}
 	var bothLocked, racers sync.WaitGroup
 	bothLocked.Add(2)
 	for _, names := range [][2]string{{"a", "b"}, {"b", "a"}} {
@@ -52,7 +57,7 @@ func TestTx_DeadlockIsRetried(t *testing.T) {
 		})
 	}
 	racers.Wait()
-	assert.Equal(t, []int{2, 2}, d.Counter.Query().Select(counter.FieldValue).IntsX(t.Context()))
+	assert.Equal(t, []int{3, 3}, d.Counter.Query().Select(counter.FieldValue).IntsX(t.Context()))
 }
 
 func TestBatcher_FaultyItemFailsAlone(t *testing.T) {
