@@ -85,6 +85,28 @@ func TestUpgrade_ABackupOfTheFirstSchemaIsMigratedAsItIsRestored(t *testing.T) {
 	}))
 }
 
+func TestUpgrade_RefundingAnOldOrderPutsNothingBackOnSale(t *testing.T) {
+	t.Parallel()
+	shop := apitest.New(t, func(o *app.Options) { firstShop(t, o.Settings) })
+	shop.RunJobs()
+	manager := shop.Guest().Session(shop.Guest().SignIn("manager", apitest.Password))
+	orders := manager.Do(`{ orders { nodes { id note } } }`).OK()
+	pet, goods := orders.Get(`nodes.#(note=="pet").id`).String(), orders.Get(`nodes.#(note=="goods").id`).String()
+	onSale := func(stock string) {
+		t.Helper()
+		assert.Equal(t, `["Lucky"]`, shop.Guest().Do(`{ pets { nodes { name } } }`).OK().Get("nodes.#.name").Raw)
+		assert.Equal(t, stock, manager.Do(`{ products { nodes { variants { stock } } } }`).OK().Get("nodes.0.variants.0.stock").Raw)
+	}
+
+	manager.Refund(pet, "800.00").OK()
+	manager.ActOn("orderCancel", goods).OK()
+	onSale("8")
+	for _, id := range []string{pet, goods} {
+		manager.Act(`orderRestock(id: $id)`, id, "status").OK()
+	}
+	onSale("10")
+}
+
 // requireWhole reads the shop through the API, and carries on trading in it. The harness then checks its books.
 func requireWhole(t *testing.T, shop *apitest.Shop) {
 	t.Helper()

@@ -104,7 +104,11 @@ func (o *Locked) Cancel(ctx context.Context, fee money.Fen, reason string) error
 		}
 	}
 	everything := portion{amounts: money.Spread(max(o.Refundable()-fee, 0), db.Map(o.Lines, refundableOf)), units: db.Map(o.Lines, unreturned)}
-	return o.giveBack(ctx, everything, Supply.Release, refund.CauseCancellation, reason)
+	release := Supply.Release
+	if o.predatesHandOvers() {
+		release = nil
+	}
+	return o.giveBack(ctx, everything, release, refund.CauseCancellation, reason)
 }
 
 func releaseAll(supply Supply, c *Claim) { supply.Release(c, c.Quantity) }

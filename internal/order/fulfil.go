@@ -91,14 +91,18 @@ func (s *Service) pickupCode(id int64) string {
 	return fmt.Sprintf("%06d", binary.BigEndian.Uint64(s.DB.Sign("pickup %d", id))%1_000_000)
 }
 
+// predatesHandOvers reports a pickup that was paid before hand-overs were recorded, whose goods count as gone.
+// The upgrade gave those orders terms, which no other pickup has.
+func (o *Order) predatesHandOvers() bool { return o.Fulfilment == Pickup && o.Terms != nil }
+
 // HandOver completes an order against its buyer's code, for the store's staff. A manager can leave the code empty
-// for a hand-over that was never recorded: one after the backup of a copy that is still held, or one before orders had deadlines.
+// for a hand-over that was never recorded: one after the backup of a copy that is still held, or one before the upgrade.
 func (s *Service) HandOver(ctx context.Context, id int64, code string) (*Order, error) {
 	restored := code == "" && errors.Is(s.DB.Released(ctx), db.ErrHeld)
 	right := hmac.Equal([]byte(strings.ReplaceAll(input.Fold(code), " ", "")), []byte(s.pickupCode(id)))
 	audited := map[string]bool{"rightCode": right}
 	o, err := s.act(ctx, request{Action: HandingOver, orderID: id, input: []any{audited}}, func(ctx context.Context, o *Locked) error {
-		if (restored || code == "" && o.DueAt == nil) && authz.Holds(ctx, authz.OrderManage, o.StoreID) {
+		if (restored || code == "" && o.predatesHandOvers()) && authz.Holds(ctx, authz.OrderManage, o.StoreID) {
 			right, audited["withoutCode"] = true, true
 		}
 		if right {

@@ -143,7 +143,7 @@ func (o *Locked) refund(ctx context.Context, in RefundInput, cause refund.Cause)
 	if o.Fulfilment == Visit {
 		in.Restock = nil // time comes back only if it has not been spent
 	}
-	if input.Or(in.Restock, o.Status == order.StatusPaid) {
+	if input.Or(in.Restock, o.Status == order.StatusPaid && !o.predatesHandOvers()) {
 		restock = o.restocker()
 	}
 	o.news = apperr.Say("Your order was refunded", "你的订单已退款")
@@ -168,7 +168,7 @@ func (o *Locked) restocker() func(Supply, *Claim, int) {
 
 // delivered reports that goods have left the store, or that a visit has begun.
 func (o *Locked) delivered() bool {
-	return o.count(EventShipped)+o.count(EventHandedOver)+o.count(EventCheckedIn)+o.count(EventCompleted) > 0
+	return o.predatesHandOvers() || o.count(EventShipped)+o.count(EventHandedOver)+o.count(EventCheckedIn)+o.count(EventCompleted) > 0
 }
 
 // giveBack is the one way in which money and units leave a paid order.

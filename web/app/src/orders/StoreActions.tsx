@@ -106,7 +106,13 @@ export function StoreActions({ order }: OrderProps) {
           variant="filled"
           action={({ text }) => mutate(HandOver, { id, code: text("code") })}
         >
-          <Field name="code" label={t("取货码", "Pickup code")} autoComplete="off" required />
+          {/* A manager can record a hand-over from before an upgrade or a restore without its code. */}
+          <Field
+            name="code"
+            label={t("取货码", "Pickup code")}
+            autoComplete="off"
+            required={!order.store.permissions.includes("ORDER_MANAGE")}
+          />
         </Dialog>
       )}
       {order.canCounterPay && (
