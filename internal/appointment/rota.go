@@ -158,6 +158,7 @@ func (s *Service) replan(ctx context.Context, tx *db.Tx, storeID int64, keepBook
 	for _, a := range coming {
 		offered, day := services[a.ServiceID], p.dateOf(a.StartsAt)
 		conflicted := offered == nil || !slices.Contains(p.staffFor(offered), a.StaffID) || !within(p.working(a.StaffID, p.around(day)), span{a.StartsAt, a.EndsAt})
+		conflicted = conflicted || a.Conflicted && !tx.Now().Before(a.StartsAt) // room that comes after the start is no use
 		if conflicted == a.Conflicted && day == a.Day {
 			continue
 		} else if conflicted && !a.Conflicted {
