@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { signIn } from "./support/api.js";
-import { browse, confirm, openDialog, press, see } from "./support/app.js";
+import { browse, confirm, holdRequests, openDialog, press, see } from "./support/app.js";
 import { startServer } from "./support/server.js";
 
 const inDays = (/** @type {number} */ days) => new Date(Date.now() + days * 86_400_000).toISOString();
@@ -80,9 +80,7 @@ test("the app's corners", async (t) => {
       await openDialog(page, "New post");
       await page.getByLabel("What would you like to share?").fill("Patience");
       const buffer = await page.screenshot();
-      let release = () => {};
-      const held = new Promise((resolve) => (release = () => resolve(null)));
-      await page.route("**/graphql", (route) => held.then(() => route.fallback()));
+      const release = await holdRequests(page);
       await page.locator("input[type=file]").setInputFiles({ name: "page.png", mimeType: "image/png", buffer });
       await page.getByRole("dialog").locator("[data-pending]").waitFor();
       await page.getByRole("button", { name: "Confirm" }).press("Enter");

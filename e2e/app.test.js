@@ -147,7 +147,7 @@ test("the app", async (t) => {
       await see(page, "Lost on the way");
       await press(page, "Close");
       await page.getByRole("dialog").waitFor({ state: "hidden" });
-      await confirm(page, "Refund", { Amount: "2.00", Reason: "Scuffed" });
+      await confirm(page, "Refund");
       await page.getByRole("dialog").waitFor({ state: "hidden" });
     });
     const after = await manager.ask("query ($id: ID!) { order(id: $id) { refunded } }", { id: order.id });

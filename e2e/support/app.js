@@ -70,3 +70,14 @@ export const loseAnswer = (page, operationName, data, times = 1) =>
     const errors = [{ message: "Lost on the way", extensions: { code: "INTERNAL" } }];
     await route.fulfill({ json: { data, errors } });
   });
+
+/**
+ * Keeps the page's operations from the server until the function that it returns is called.
+ * @param {Page} page
+ */
+export async function holdRequests(page) {
+  let release = () => {};
+  const held = new Promise((resolve) => (release = () => resolve(null)));
+  await page.route("**/graphql", (route) => held.then(() => route.fallback()));
+  return release;
+}

@@ -1468,7 +1468,10 @@ extend type Mutation {
   orderCancel(id: ID!, reason: String): OrderPayload! @needs(permission: ACCOUNT_USE)
   "Calling it again corrects the details. Refusals: NOT_FOUND, INVALID_INPUT, INVALID_STATE."
   orderShip(id: ID!, carrier: String!, trackingNumber: String!): OrderPayload! @needs(permission: ORDER_FULFIL)
-  "Completes an order against its buyer's ` + "`" + `pickupCode` + "`" + `. Ten wrong codes leave that to the buyer. Refusals: NOT_FOUND, INVALID_INPUT, INVALID_STATE."
+  """
+  Completes an order against its buyer's ` + "`" + `pickupCode` + "`" + `. Ten wrong codes leave that to the buyer. A manager sends an empty code for an
+  order from before hand-overs were recorded, or in a restored copy that is still held. Refusals: NOT_FOUND, INVALID_INPUT, INVALID_STATE.
+  """
   orderHandOver(id: ID!, code: String!): OrderPayload! @needs(permission: ORDER_FULFIL)
   "Confirms that you have your order, which completes it. Refusals: NOT_FOUND, INVALID_STATE."
   orderReceive(id: ID!): OrderPayload! @needs(permission: ACCOUNT_USE)
@@ -2301,6 +2304,8 @@ type Appointment {
   store: Store!
   "Null once delisted or deleted."
   service: Service
+  "For ` + "`" + `slots(rescheduling:)` + "`" + `, which also works once the service is delisted."
+  serviceId: ID!
   serviceName: String!
   staff: User!
   "Null for a booking by phone; see the order's ` + "`" + `contact` + "`" + `."
@@ -3168,6 +3173,8 @@ func (ec *executionContext) childFields_Appointment(ctx context.Context, field g
 		return ec.fieldContext_Appointment_store(ctx, field)
 	case "service":
 		return ec.fieldContext_Appointment_service(ctx, field)
+	case "serviceId":
+		return ec.fieldContext_Appointment_serviceId(ctx, field)
 	case "serviceName":
 		return ec.fieldContext_Appointment_serviceName(ctx, field)
 	case "staff":
@@ -11765,6 +11772,13 @@ func (ec *executionContext) fieldContext_Appointment_service(_ context.Context, 
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _Appointment_serviceId(ctx context.Context, field graphql.CollectedField, obj *appointment.Appointment) (ret graphql.Marshaler) {
+	return ec.marshalNID2int64(ctx, field.Selections, obj.ServiceID)
+}
+func (ec *executionContext) fieldContext_Appointment_serviceId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Appointment", field, false, false, "ID")
 }
 
 func (ec *executionContext) _Appointment_serviceName(ctx context.Context, field graphql.CollectedField, obj *appointment.Appointment) (ret graphql.Marshaler) {
@@ -43358,6 +43372,11 @@ func (ec *executionContext) _Appointment(ctx context.Context, sel ast.SelectionS
 		case "service":
 			out.Values[i] = ec._Appointment_service(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "serviceId":
+			out.Values[i] = ec._Appointment_serviceId(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
 		case "serviceName":

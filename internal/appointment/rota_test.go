@@ -70,6 +70,7 @@ func TestPlans_NameABookingThatHasStartedAndNotLapsed(t *testing.T) {
 	s.advanceTo(day + grace/2)
 	assert.Contains(t, s.daysOff(thursday, thursday, "").Refused("INVALID_STATE"), b.ID)
 	s.daysOff(thursday, thursday, "keepBookings: true").OK()
+	s.daysOff("2027-03-12", "2027-03-12", "").OK() // too late to undo the conflict
 	s.advanceTo(day + grace)
 	s.stands(b, "OVERDUE", "PAID")
 	assert.Contains(t, s.manager.Notices(b.ID), "An appointment that needed moving fell due. Honour, move, refund or lapse it")
@@ -102,6 +103,8 @@ func TestService_DelistingStopsNewBookingsOnly(t *testing.T) {
 	assert.Empty(t, listed(s.Guest(), "LISTED"))
 	s.customer.Slots(s.bath, thursday).Refused("NOT_FOUND", "serviceId")
 	s.customer.Book(s.bath, at(2*day)).Refused("NOT_FOUND", "input.serviceId")
+	s.shows(s.customer, b, `service { id } serviceId`, `"service": null, "serviceId": "`+s.bath+`"`)
+	assert.NotEmpty(t, s.customer.Slots(s.bath, thursday, V{"rescheduling": b.ID}).OK().Array())
 	s.customer.Reschedule(b, at(2*day)).OK()
 }
 

@@ -77,7 +77,7 @@ export const PetProfiles = ({ pets }: { pets: Pet[] }) => (
         detail={dotted(speciesNames[pet.species], pet.breed)}
         right={
           <Group gap={4}>
-            <PetProfileDialog pet={pet} />
+            <PetProfileDialog pet={pet} label={t("编辑", "Edit")} />
             <DeleteDialog action={() => mutate(Delete, { id: pet.id })} />
           </Group>
         }
@@ -86,7 +86,7 @@ export const PetProfiles = ({ pets }: { pets: Pet[] }) => (
   </Section>
 );
 
-export function PetProfileDialog({ pet }: { pet?: Pet }) {
+export function PetProfileDialog({ pet, label = t("添加宠物", "Add a pet") }: { pet?: Pet; label?: string }) {
   function save(values: Values) {
     const { text } = values;
     const input = {
@@ -98,7 +98,7 @@ export function PetProfileDialog({ pet }: { pet?: Pet }) {
     return pet ? mutate(Update, { id: pet.id, input }) : mutate(Create, { input });
   }
   return (
-    <Dialog label={pet ? t("编辑", "Edit") : t("添加宠物", "Add a pet")} size="xs" action={save}>
+    <Dialog label={label} size="xs" action={save}>
       <AnimalFields pet={pet}>
         <Field
           name="weightGrams"

@@ -57,7 +57,7 @@ export default function Dispute() {
                     }
                   >
                     <LongField name="ruling" label={t("裁决", "Ruling")} required />
-                    {dispute.order && (
+                    {dispute.order && !dispute.order.atCounter && (
                       <MoneyField
                         name="refund"
                         label={t("退款（选填）", "Refund (optional)")}

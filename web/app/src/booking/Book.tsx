@@ -1,6 +1,6 @@
 import { Group, Paper, Text } from "@mantine/core";
 import { useState } from "react";
-import { PetProfileDialog } from "../account/PetProfiles";
+import { PetProfile, PetProfileDialog } from "../account/PetProfiles";
 import { graphql, Refusals, type Enum, type ResultOf } from "../api/graphql";
 import { mutate } from "../api/mutate";
 import { PayWith, Started, usePayment } from "../checkout/paying";
@@ -14,31 +14,33 @@ import { Price } from "../ui/Price";
 import { Empty, NotFound, Query } from "../ui/states";
 import { chosenStart, SlotPicker } from "./SlotPicker";
 
-const Details = graphql(`
-  query Service($id: ID!) {
-    service(id: $id) {
-      id
-      name
-      description
-      needsPet
-      vaccination
-      staff {
-        value: id
-        label: nickname
-      }
-      store {
+const Details = graphql(
+  `
+    query Service($id: ID!) {
+      service(id: $id) {
+        id
         name
-        timeZone
+        description
+        needsPet
+        vaccination
+        staff {
+          value: id
+          label: nickname
+        }
+        store {
+          name
+          timeZone
+        }
+      }
+      viewer {
+        petProfiles {
+          ...PetProfile
+        }
       }
     }
-    viewer {
-      petProfiles {
-        value: id
-        label: name
-      }
-    }
-  }
-`);
+  `,
+  [PetProfile],
+);
 const Place = graphql(
   `
     mutation Book($input: AppointmentBookInput!) {
@@ -74,7 +76,8 @@ function BookingForm({ service, viewer }: ResultOf<typeof Details>) {
   const [petId, setPetId] = useState<string>();
   if (!service || !viewer) return <NotFound />;
   const { timeZone } = service.store;
-  const of = { serviceId: service.id, staffId: staffId || null, petProfileId: petId ?? viewer.petProfiles[0]?.value };
+  const pet = viewer.petProfiles.find(({ id }) => id === petId) ?? viewer.petProfiles.at(0);
+  const of = { serviceId: service.id, staffId: staffId || null, petProfileId: pet?.id };
 
   async function book(values: Values, idempotencyKey: string) {
     const { text, optional, choice } = values;
@@ -97,7 +100,16 @@ function BookingForm({ service, viewer }: ResultOf<typeof Details>) {
   }
 
   return (
-    <Page title={service.name} narrow actions={<PetProfileDialog />}>
+    <Page
+      title={service.name}
+      narrow
+      actions={
+        <Group gap="xs">
+          {pet && <PetProfileDialog key={pet.id} pet={pet} label={t("编辑宠物", "Edit the pet")} />}
+          <PetProfileDialog />
+        </Group>
+      }
+    >
       <Text c="dimmed">
         {dotted(
           service.store.name,
@@ -107,17 +119,17 @@ function BookingForm({ service, viewer }: ResultOf<typeof Details>) {
         )}
       </Text>
       <Paper>
-        {service.needsPet && !of.petProfileId ? (
+        {service.needsPet && !pet ? (
           <Empty>{t("请先添加你的宠物。", "Add your pet first.")}</Empty>
         ) : (
           <Form submit={t("预约并支付", "Book and pay")} action={book}>
             <Group grow align="start">
-              {of.petProfileId && (
+              {pet && (
                 <SelectField
                   name="petProfileId"
                   label={t("宠物", "Pet")}
-                  data={viewer.petProfiles}
-                  value={of.petProfileId}
+                  data={viewer.petProfiles.map(({ id, name }) => ({ value: id, label: name }))}
+                  value={pet.id}
                   onChange={(event) => setPetId(event.target.value)}
                 />
               )}

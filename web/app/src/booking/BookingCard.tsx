@@ -16,6 +16,7 @@ export const Booking = graphql(`
   fragment Booking on Appointment {
     id
     status
+    serviceId
     serviceName
     startsAt
     endsAt
@@ -25,9 +26,6 @@ export const Booking = graphql(`
     canCheckIn
     canFinish
     canLapse
-    service {
-      id
-    }
     store {
       name
       timeZone
@@ -129,7 +127,7 @@ const statuses = {
 
 export function BookingCard({ booking, withinOrder }: { booking: ResultOf<typeof Booking>; withinOrder?: boolean }) {
   const area = useArea();
-  const { id, store, order, service, petProfile: pet } = booking;
+  const { id, store, order, serviceId, petProfile: pet } = booking;
   const [status, colour] = statuses[booking.status];
   const party = area ? dotted(booking.customer?.nickname, order.contact?.name, order.contact?.phone) : store.name;
   return (
@@ -170,12 +168,12 @@ export function BookingCard({ booking, withinOrder }: { booking: ResultOf<typeof
             {t("完成", "Finish")}
           </Action>
         )}
-        {booking.canReschedule && service && (
+        {booking.canReschedule && (
           <Dialog
             label={t("改期", "Move")}
             action={async (values) => mutate(Move, { id, startsAt: chosenStart(values) })}
           >
-            <SlotPicker timeZone={store.timeZone} of={{ serviceId: service.id, rescheduling: id }} />
+            <SlotPicker timeZone={store.timeZone} of={{ serviceId, rescheduling: id }} />
           </Dialog>
         )}
         {booking.canLapse && (

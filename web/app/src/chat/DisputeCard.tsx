@@ -23,6 +23,7 @@ export const DisputeSummary = graphql(`
     order {
       id
       refundable
+      atCounter
     }
   }
 `);

@@ -106,14 +106,17 @@ function Summary({ input }: VariablesOf<typeof Quote>) {
   const { scene, proceed } = usePayment();
   return (
     <Query query={Quote} variables={{ input }}>
-      {({ orderQuote: { quote, userErrors } }) =>
-        !quote ? (
-          <Alert color="red">{userErrors.map(({ message }) => message).join(" ")}</Alert>
-        ) : (
-          <Section title={t("订单", "Your order")}>
+      {({ orderQuote: { quote, userErrors } }) => (
+        <Section title={t("订单", "Your order")}>
+          {quote ? (
             <Lines {...quote} />
+          ) : (
+            <Alert color="red">{userErrors.map(({ message }) => message).join(" ")}</Alert>
+          )}
+          {/* Hidden rather than removed, so that it keeps the note and the way to pay. */}
+          <div hidden={!quote}>
             <Form
-              submit={t(`支付 ${money(quote.total)}`, `Pay ${money(quote.total)}`)}
+              submit={quote ? t(`支付 ${money(quote.total)}`, `Pay ${money(quote.total)}`) : ""}
               action={({ optional, choice }, idempotencyKey) =>
                 mutate(
                   Place,
@@ -122,7 +125,7 @@ function Summary({ input }: VariablesOf<typeof Quote>) {
                       ...input,
                       note: optional("note"),
                       payWith: choice<Enum<"PaymentMethod">>("payWith"),
-                      expectedTotal: quote.total,
+                      expectedTotal: quote?.total,
                       fromCart: true,
                       scene,
                       idempotencyKey,
@@ -135,9 +138,9 @@ function Summary({ input }: VariablesOf<typeof Quote>) {
               <Field name="note" label={t("备注", "Note for the store")} />
               <PayWith />
             </Form>
-          </Section>
-        )
-      }
+          </div>
+        </Section>
+      )}
     </Query>
   );
 }

@@ -1,5 +1,5 @@
 import { Alert, Anchor, Checkbox, Text } from "@mantine/core";
-import { useState } from "react";
+import { useRef, useState } from "react";
 import { graphql, Refusals } from "../api/graphql";
 import { Failure, mutate } from "../api/mutate";
 import { t } from "../lib/i18n";
@@ -62,9 +62,11 @@ export default function Import() {
   const { storeId } = useStore();
   const [result, setResult] = useState<{ dryRun: boolean; created: number; updated: number; unchanged: number }>();
   const checked = result?.dryRun === true;
+  const edits = useRef(0);
 
   async function run(values: Values, key: string) {
     const dryRun = !checked;
+    const editsAtStart = edits.current;
     const counts = await mutate(Run, {
       storeId,
       dryRun,
@@ -73,10 +75,14 @@ export default function Import() {
       encoding: values.optional("encoding"),
       stocktake: values.checked("stocktake"),
     });
-    setResult({ ...counts, dryRun });
+    // A check says nothing about a file or an option that was chosen while it ran.
+    if (!dryRun || edits.current === editsAtStart) setResult({ ...counts, dryRun });
   }
 
-  const forget = () => setResult(undefined);
+  function forget() {
+    edits.current++;
+    setResult(undefined);
+  }
   return (
     <Page title={t("导入商品", "Import goods")} narrow>
       <Card>

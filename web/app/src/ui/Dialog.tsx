@@ -24,6 +24,7 @@ export function Dialog({ label, action, children, variant = "default", size }: P
       <Modal
         opened={opened}
         onClose={leave}
+        keepMounted={attempts.unanswered} // Trying again must send what was typed, not the defaults.
         title={<b>{label}</b>}
         centered
         closeButtonProps={{ "aria-label": t("关闭", "Close") }}

@@ -1,4 +1,4 @@
-import { Button, Fieldset, Group } from "@mantine/core";
+import { Button, CloseButton, Fieldset, Group } from "@mantine/core";
 import { useState } from "react";
 import { graphql, type ResultOf } from "../api/graphql";
 import { t } from "../lib/i18n";
@@ -14,35 +14,49 @@ export const Vaccination = graphql(`
 `);
 
 export function VaccinationsField({ initial = [] }: { initial?: ResultOf<typeof Vaccination>[] }) {
-  const [count, setCount] = useState(initial.length);
+  const [rows, setRows] = useState(() => initial.map((_, i) => i));
+  const [nextRow, setNextRow] = useState(initial.length);
+  function add() {
+    setRows([...rows, nextRow]);
+    setNextRow(nextRow + 1);
+  }
   return (
     <>
-      {Array.from({ length: count }, (_, i) => (
-        <Fieldset key={i} p="sm">
+      {rows.map((row, i) => (
+        <Fieldset key={row} p="sm" pos="relative">
           <input type="hidden" name="vaccinations" value={`vaccinations.${i}`} />
+          <CloseButton
+            size="sm"
+            pos="absolute"
+            top={8}
+            right={8}
+            aria-label={t("删除这条疫苗记录", "Remove this vaccination")}
+            onClick={() => setRows(rows.filter((other) => other !== row))}
+          />
           <Field
             name={`vaccinations.${i}.name`}
             label={t("疫苗", "Vaccination")}
-            description={t("留空即删除", "Leave it empty to remove it")}
-            defaultValue={initial[i]?.name}
+            defaultValue={initial[row]?.name}
+            required
           />
           <Group grow align="start" mt="xs">
             <Field
               name={`vaccinations.${i}.givenOn`}
               label={t("接种日期", "Given on")}
               type="date"
-              defaultValue={initial[i]?.givenOn}
+              defaultValue={initial[row]?.givenOn}
+              required
             />
             <Field
               name={`vaccinations.${i}.expiresOn`}
               label={t("有效期至", "Valid until")}
               type="date"
-              defaultValue={initial[i]?.expiresOn ?? ""}
+              defaultValue={initial[row]?.expiresOn ?? ""}
             />
           </Group>
         </Fieldset>
       ))}
-      <Button variant="subtle" size="xs" onClick={() => setCount(count + 1)}>
+      <Button variant="subtle" size="xs" onClick={add}>
         {t("添加疫苗记录", "Add a vaccination")}
       </Button>
     </>
@@ -50,10 +64,8 @@ export function VaccinationsField({ initial = [] }: { initial?: ResultOf<typeof 
 }
 
 export const readVaccinations = ({ list, text, optional }: Values) =>
-  list("vaccinations")
-    .map((row) => ({
-      name: text(`${row}.name`),
-      givenOn: text(`${row}.givenOn`),
-      expiresOn: optional(`${row}.expiresOn`),
-    }))
-    .filter(({ name }) => name);
+  list("vaccinations").map((row) => ({
+    name: text(`${row}.name`),
+    givenOn: text(`${row}.givenOn`),
+    expiresOn: optional(`${row}.expiresOn`),
+  }));
