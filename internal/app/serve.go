@@ -74,7 +74,7 @@ func (a *App) serve(ctx context.Context) error {
 	return a.serveHTTP(listener)
 }
 
-func (a *App) serveHTTP(listener net.Listener) error {
+func (a *App) serveHTTP(listener *net.TCPListener) error {
 	schema, err := graph.NewSchema(a.Services)
 	if err != nil {
 		return err
@@ -103,7 +103,7 @@ func (a *App) serveHTTP(listener net.Listener) error {
 		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 2 * time.Minute, WriteTimeout: 3 * time.Minute, IdleTimeout: 2 * time.Minute,
 	}
 	go func() {
-		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		if err := transport.Serve(server, listener); !errors.Is(err, http.ErrServerClosed) {
 			a.Log.Error("stopped accepting connections", "error", err)
 		}
 	}()

@@ -103,7 +103,7 @@ func originOf(address string) string {
 }
 
 // listen opens the address, and makes the public URL from it unless one is set.
-func (s *Settings) listen() (net.Listener, error) {
+func (s *Settings) listen() (*net.TCPListener, error) {
 	listener, err := net.Listen("tcp", s.Addr)
 	if err != nil {
 		return nil, fmt.Errorf("%w; set PETHOME_ADDR to use another address", err)
@@ -113,7 +113,7 @@ func (s *Settings) listen() (net.Listener, error) {
 			s.PublicURL = fmt.Sprint("http://localhost:", bound.Port)
 		}
 	}
-	return listener, nil
+	return listener.(*net.TCPListener), nil
 }
 
 // local reports that only this machine can reach the server. Behind a proxy, the public URL says otherwise.

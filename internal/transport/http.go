@@ -57,7 +57,7 @@ func (h *Handler) serveRequest(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	w.WriteHeader(status)
-	_, _ = w.Write(answer.body) // a client that has gone needs no answer
+	writeBody(w, r, answer.body)
 }
 
 var (

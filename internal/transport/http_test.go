@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -37,6 +38,17 @@ func TestHTTP_StatusFollowsTheMediaType(t *testing.T) {
 			reply := guest.With("Accept", accept).Send(c.method, "/graphql", c.contentType, []byte(c.body))
 			assert.Equal(t, []any{status, c.code, accept + "; charset=utf-8"},
 				[]any{reply.Status, reply.Code(), reply.Header.Get("Content-Type")}, c.name)
+		}
+	}
+}
+
+func TestHTTP_RepliesOfEverySizeArriveWhole(t *testing.T) {
+	t.Parallel()
+	guest := apitest.New(t).Guest()
+	for _, size := range []int{1, 3700, 3900, 4096, 8192, 65_000, 66_000, 1} {
+		name := strings.Repeat("a", size)
+		for range 2 { // the second is a kept one
+			assert.JSONEq(t, `{"data":{"`+name+`":"Query"}}`, string(post(guest, `{"query":"{ `+name+`: __typename }"}`).Body), size)
 		}
 	}
 }
