@@ -107,7 +107,7 @@ func (s *Service) HandOver(ctx context.Context, id int64, code string) (*Order, 
 		}
 		if right {
 			o.become(ctx, order.StatusCompleted, EventHandedOver, "")
-		} else {
+		} else if code != "" {
 			o.WrongCodes++ // which must commit, so the refusal waits
 		}
 		return nil

@@ -66,6 +66,7 @@ func TestHandOver_TenWrongCodesLeaveItToTheBuyer(t *testing.T) {
 	s := newScene(t)
 	id := s.buyer.Buy(s.food.Line(1)).OrderID()
 
+	handOver(s.store.Manager, id, "").Refused("INVALID_INPUT", "code") // which is no guess
 	replies := s.race(14, func(i int) apitest.Reply { return handOver(s.either(s.store.Manager, i), id, "wrong") })
 
 	assert.Equal(t, map[string]int{"INVALID_INPUT": 10, "INVALID_STATE": 4}, apitest.Tally(replies))

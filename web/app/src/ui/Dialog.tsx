@@ -1,5 +1,6 @@
 import { Button, Modal, Text, type ButtonProps } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
+import { useRef } from "react";
 import { refresh } from "../api/refresh";
 import { t } from "../lib/i18n";
 import { Form, type FormProps } from "./Form";
@@ -11,6 +12,9 @@ type Props = Pick<FormProps, "action" | "children"> & Pick<ButtonProps, "variant
 export function Dialog({ label, action, children, variant = "default", size }: Props) {
   const [opened, { open, close }] = useDisclosure();
   const attempts = useAttempt();
+  const root = useRef<HTMLDivElement>(null);
+  // One that stayed mounted may still be hidden when the library tries to focus it.
+  const focus = () => root.current?.querySelector<HTMLElement>("[role=dialog]:not(:focus-within)")?.focus();
   function leave() {
     if (attempts.busy) return;
     if (attempts.unanswered) refresh();
@@ -22,7 +26,9 @@ export function Dialog({ label, action, children, variant = "default", size }: P
         {label}
       </Button>
       <Modal
+        ref={root}
         opened={opened}
+        onEnterTransitionEnd={focus}
         onClose={leave}
         keepMounted={attempts.unanswered} // Trying again must send what was typed, not the defaults.
         title={<b>{label}</b>}

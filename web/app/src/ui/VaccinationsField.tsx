@@ -14,6 +14,7 @@ export const Vaccination = graphql(`
 `);
 
 export function VaccinationsField({ initial = [] }: { initial?: ResultOf<typeof Vaccination>[] }) {
+  const [first] = useState(initial); // Rows are places in this list, which a refresh must not shift.
   const [rows, setRows] = useState(() => initial.map((_, i) => i));
   const [nextRow, setNextRow] = useState(initial.length);
   function add() {
@@ -36,7 +37,7 @@ export function VaccinationsField({ initial = [] }: { initial?: ResultOf<typeof 
           <Field
             name={`vaccinations.${i}.name`}
             label={t("疫苗", "Vaccination")}
-            defaultValue={initial[row]?.name}
+            defaultValue={first[row]?.name}
             required
           />
           <Group grow align="start" mt="xs">
@@ -44,14 +45,14 @@ export function VaccinationsField({ initial = [] }: { initial?: ResultOf<typeof 
               name={`vaccinations.${i}.givenOn`}
               label={t("接种日期", "Given on")}
               type="date"
-              defaultValue={initial[row]?.givenOn}
+              defaultValue={first[row]?.givenOn}
               required
             />
             <Field
               name={`vaccinations.${i}.expiresOn`}
               label={t("有效期至", "Valid until")}
               type="date"
-              defaultValue={initial[row]?.expiresOn ?? ""}
+              defaultValue={first[row]?.expiresOn ?? ""}
             />
           </Group>
         </Fieldset>
